@@ -1,0 +1,139 @@
+"""A Makefile's rules and variables, read without running make."""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+MAKEFILE_NAMES = ["GNUmakefile", "makefile", "Makefile"]  # in the order that make tries them
+
+_ASSIGNMENT = re.compile(r"(?:(?:export|override)\s++)*([\w.-]++)\s*+(:{0,3}=|[?+!]=)\s*+(.*)")
+_REFERENCE = re.compile(r"\$[({]([\w.-]++)[)}]")
+_MENTION = re.compile(r"\$[({]?(?:call\s++)?([\w.-]++)")
+_TARGETS = re.compile(r"((?:\$\([^()]*+\)|[^:=])+)::?(.*)")
+# These change how every recipe runs, or what a test runner does, though no recipe mentions them.
+_AMBIENT_VARIABLES = ("SHELL", ".SHELLFLAGS", "MAKEFLAGS", "PYTEST_ADDOPTS", "GOFLAGS", "NODE_OPTIONS")
+_LONGEST_EXPANSION = 20_000
+_DEEPEST = 8
+_LONGEST_LINE = 50_000
+
+
+class Rule:
+    __slots__ = ("path", "prerequisites", "recipe", "settings")
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.prerequisites: list[str] = []
+        self.recipe: list[str] = []
+        self.settings: list[str] = []  # target-specific variables, and the conditions round the rule
+
+
+class Makefile:
+    def __init__(self, path: str, text: str, include: Callable[[str], tuple[str, str] | None]) -> None:
+        """`include` gives the path and text of an included file."""
+        self.rules: dict[str, list[Rule]] = {}
+        self._values = {"MAKE": "make", "CURDIR": ".", "PWD": "."}
+        self._definitions: dict[str, list[str]] = {}
+        self._include = include
+        self._included = {path}
+        self._parse(path, text)
+
+    def default_goal(self) -> str:
+        first = next((target for target in self.rules if not target.startswith(".") and "%" not in target), "")
+        return self._values.get(".DEFAULT_GOAL", first)
+
+    def find(self, target: str) -> tuple[list[Rule], str]:
+        """The rules that make a target, and what "%" stands for in them."""
+        if target in self.rules:
+            return self.rules[target], ""
+        for pattern, rules in self.rules.items():
+            head, percent, tail = pattern.partition("%")
+            if percent and target.startswith(head) and target[len(head) :].endswith(tail):
+                return rules, target[len(head) : len(target) - len(tail)]
+        return [], ""
+
+    def expand(self, text: str) -> str:
+        for _ in range(_DEEPEST):
+            if sum(len(self._values.get(name, "")) for name in _REFERENCE.findall(text)) > _LONGEST_EXPANSION:
+                break
+            text, before = _REFERENCE.sub(lambda match: self._values.get(match[1], match[0]), text), text
+            if text == before:
+                break
+        return text
+
+    def content(self, target: str, rules: list[Rule]) -> str:
+        """All that decides what this target does, and nothing else in the file."""
+        body = [line for rule in rules for line in (*rule.settings, *rule.recipe)]
+        names = [*_AMBIENT_VARIABLES, *_MENTION.findall("\n".join(body))]
+        used: dict[str, list[str]] = {}
+        while names:
+            if (name := names.pop()) not in used:
+                used[name] = self._definitions.get(name, [])
+                names += _MENTION.findall("\n".join(used[name]))
+        modes = [".ONESHELL"] if ".ONESHELL" in self.rules else []
+        if any(not rule.prerequisites or target in rule.prerequisites for rule in self.rules.get(".IGNORE", [])):
+            modes.append(".IGNORE")
+        head = " ".join([f"{target}:", *(name for rule in rules for name in rule.prerequisites)])
+        return "\n".join([head, *body, *modes, *(line for name in sorted(used) for line in used[name])])
+
+    def _parse(self, path: str, text: str) -> None:
+        rule = None
+        conditions: list[str] = []
+        lines = iter(re.sub(r"\\\n\s*+", " ", text).split("\n"))
+        for raw in lines:
+            if rule and raw.startswith("\t"):
+                if not raw.strip().startswith("#") and raw.strip():
+                    rule.recipe.append(raw.strip() + _under(conditions))
+                continue
+            line = raw[:_LONGEST_LINE].partition("#")[0].strip()
+            keyword, *operands = line.split() or [""]
+            if keyword in ("ifeq", "ifneq", "ifdef", "ifndef"):
+                conditions.append(line)
+            elif keyword == "else" and conditions:
+                conditions[-1] = f"{conditions[-1][:200]} {line}"
+            elif keyword == "endif":
+                del conditions[-1:]
+            elif keyword == "define" and operands:
+                body = "\n".join(iter(lambda: next(lines, "endef").strip(), "endef"))
+                self._assign(operands[0], "=", body, conditions)
+            elif keyword in ("include", "-include", "sinclude"):
+                self._parse_included(self.expand(" ".join(operands)).split())
+            elif match := _ASSIGNMENT.fullmatch(line):
+                rule = None
+                self._assign(match[1], match[2], match[3], conditions)
+            elif match := _TARGETS.fullmatch(line):
+                rule = self._add_rule(path, match[1], match[2], conditions)
+
+    def _parse_included(self, names: list[str]) -> None:
+        for name in names:
+            if len(self._included) < 50 and (found := self._include(name)) and found[0] not in self._included:
+                self._included.add(found[0])
+                self._parse(*found)
+
+    def _assign(self, name: str, operator: str, value: str, conditions: list[str]) -> None:
+        self._definitions.setdefault(name, []).append(f"{name} {operator} {value}{_under(conditions)}")
+        if operator == "+=":
+            self._values[name] = f"{self._values.get(name, '')} {value}"[:_LONGEST_EXPANSION]
+        elif operator != "?=" or name not in self._values:
+            self._values[name] = value
+
+    def _add_rule(self, path: str, targets: str, rest: str, conditions: list[str]) -> Rule:
+        rule = Rule(path)
+        rule.settings = conditions[-_DEEPEST:]
+        if _ASSIGNMENT.fullmatch(rest.strip()):
+            rule.settings.append(rest.strip())
+        else:
+            prerequisites, _, command = rest.partition(";")
+            rule.prerequisites = prerequisites.split()
+            rule.recipe = [command.strip()] if command.strip() else []
+        for target in self.expand(targets).split():
+            self.rules.setdefault(target, []).append(rule)
+        return rule
+
+
+def _under(conditions: list[str]) -> str:
+    """The conditions that hold for a line, as a comment that the shell would skip."""
+    return "".join(f" # {condition[:200]}" for condition in conditions[-_DEEPEST:])

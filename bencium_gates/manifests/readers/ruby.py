@@ -1,0 +1,32 @@
+"""Gemfile. It is a program, so only literal `gem` calls are read."""
+
+from __future__ import annotations
+
+import re
+
+from ..text import is_version
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..manifest import Manifest
+
+_GEM = re.compile(r"""(?<![\w.])gem[\s(]++["']([\w.-]++)["']?""")
+_CONSTRAINT = re.compile(r"""\s*+,\s*+["']([^"']*+)["']""")
+_FOLDER = re.compile(r"""\bpath(?::|\s*+=>)\s*+["']([^"']*+)""")
+
+
+def read(text: str, manifest: Manifest) -> object:
+    shape: list[object] = []
+    in_comment = False
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        in_comment = line.startswith("=begin") or (in_comment and not line.startswith("=end"))
+        code = "" if in_comment else line.partition("#")[0]
+        calls = list(_GEM.finditer(code))
+        folder = _FOLDER.search(code) if len(calls) == 1 else None
+        for call in calls:
+            manifest.add(call[1], folder and folder[1])
+        start = end = calls[0].end() if calls else 0
+        while calls and (constraint := _CONSTRAINT.match(line, end)) and is_version(constraint[1]):
+            end = constraint.end()
+        shape.append(line[:start] + line[end:])
+    return shape

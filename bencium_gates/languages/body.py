@@ -37,7 +37,7 @@ _CATCHES_ASSERTIONS = {
     "python": ("AssertionError", "Exception", "BaseException"),
     "java": ("AssertionError", "AssertionFailedError", "Error", "Throwable"),
 }
-_PASSES_ERROR_ON = ("raise", "throw", "reject", "fail", "append", "push", "add")
+_PASSES_ERROR_ON = ("raise", "throw", "reject", "fail", "append", "push", "add", "set")
 _EMPTY_RESULTS = ([";"], ["}"], ["None", ";"], ["True", ";"], ["true"], ["undefined"], ["Ok", "(", "(", ")", ")"])
 _DONE = ["done", "(", ")"]
 _MAX_SPAN = 400  # tokens of one condition or assertion that are read; it keeps hostile nesting linear
@@ -76,6 +76,7 @@ class Body:
             rest_of_block = blocks[-1] if blocks else len(tokens)
             if token in ("if", "while", "elif", "else", "except", "catch", "case"):
                 condition, start, end = self._branch(index)
+                condition = (split(condition, (";",)) or [[]])[-1]  # Go may put a statement first
                 truth = fixed_truth(condition) if token in ("if", "while") else None
                 leaves = token == "if" and self._returns_nothing(start + (self._at(start) == "{"))
                 conditional_until = max(conditional_until, -1 if truth else end)

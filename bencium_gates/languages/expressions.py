@@ -74,7 +74,7 @@ def is_tautology(names: list[str], arguments: list[list[str]]) -> bool:
     if names[0] in ("expect", "assertThat") and len(names) > 1:
         if "not" in names or names[1] in ("assertions", "fail", "unreachable"):
             return False
-        if [["true"], ["false"]] == sorted(arguments):
+        if sorted(arguments) == [["false"], ["true"]]:
             return False  # an idiom for "must not get here"
         compares = names[-1] in ("toBe", "toEqual", "toStrictEqual", "equal", "isEqualTo") and len(arguments) == 2
         return fixed_truth(first) is not None or (compares and _same_value(*arguments))

@@ -32,7 +32,7 @@ def read(outline: Outline) -> None:
             _read_subtests(Case(outline, suite, name, start, item.opening, item.end), 0)
             continue
         helper = outline.add_helper(name, start, item.opening, item.end)
-        if name == "TestMain" and "m" not in helper.body.tokens and "Run" not in helper.body.calls:
+        if name == "TestMain" and "m" not in helper.tokens and "Run" not in helper.body.calls:
             skips.append(("a TestMain that runs nothing", True))
     for case in outline.cases:
         case.skips += skips[:MAX_NESTING]

@@ -73,7 +73,7 @@ class _Reader:
                 skips += self._skips_of_hook(word, opening)
             elif word in ("function", "const", "let", "var") and start > helper_until:
                 helper_until = self._read_declaration(word, position, end)
-        for case in cases[first:]:
+        for case in cases[first:] if skips else ():
             case.skips += skips[:MAX_NESTING]
 
     def _next(self, position: int) -> tuple[str, int]:
@@ -89,6 +89,9 @@ class _Reader:
         awaits_arguments = False
         for _ in range(MAX_NESTING):
             token, at = self._next(position)
+            if token == "(" and not awaits_arguments:
+                call.opening = at
+                break
             if token[:1] == "." and (modifier := token[1:].strip()) in _MODIFIERS:
                 call.modifiers.append(modifier)
                 awaits_arguments = modifier in _TABLES + _SOMETIMES
@@ -104,7 +107,6 @@ class _Reader:
                 call.skips = [("a conditional skip", False)]
                 position = at + 1
             else:
-                call.opening = at if token == "(" else 0
                 break
         return call
 
@@ -119,18 +121,11 @@ class _Reader:
         if not call.opening or source.mask.endswith("function ", 0, start):
             return start
         end = source.closing(call.opening)
-        first_token, title_start = self._next(call.opening + 1)
-        comma = source.mask.find(",", title_start, end)
-        is_literal = first_token == '"' and self._next(self._string_end(title_start))[0] in ",)"
-        title_end = comma if comma > 0 else end
-        if is_literal:
-            title = source.text[title_start + 1 : self._string_end(title_start) - 1]
-            title = title.replace("\\'", "'").replace('\\"', '"')
-        else:
-            title = " ".join(source.text[title_start : min(title_end, title_start + 200)].split())
-        next_token, after_title = self._next(title_end + 1) if comma > 0 else ("", end)
-        if call.modifiers in (["skip"], ["fixme"]) and first_token != '"' and next_token in ("", '"'):
-            scope_skips.append((call.modifiers[0], first_token == ")"))  # Playwright's `test.skip(condition)`
+        title, is_literal, title_end = self._title(call.opening + 1, end)
+        has_body = title_end < end
+        next_token, after_title = self._next(title_end + 1) if has_body else ("", end)
+        if call.modifiers in (["skip"], ["fixme"]) and not is_literal and next_token in ("", '"'):
+            scope_skips.append((call.modifiers[0], not title))  # Playwright's `test.skip(condition)`
             return end
         if word in self.aliases:
             call.skips.append((word, False))
@@ -143,13 +138,26 @@ class _Reader:
             self.read_scope(title_end, end, f"{suite}{title} > ", nesting + 1)
         else:
             Case(self.outline, suite, title, start, title_end, end + 1)
-            if comma < 0 and is_literal and not call.skips:
+            if not has_body and is_literal and not call.skips:
                 call.skips.append(("a missing body", True))
-        for case in cases[first:]:
+        focused = "only" in call.modifiers or word in ("fit", "fdescribe")
+        parametrised = not is_literal or "${" in title or "each" in call.modifiers or "for" in call.modifiers
+        for case in cases[first:] if call.skips or focused or parametrised else ():
             case.skips += call.skips
-            case.focused |= "only" in call.modifiers or word in ("fit", "fdescribe")
-            case.parametrised |= not is_literal or "${" in title or "each" in call.modifiers or "for" in call.modifiers
+            case.focused |= focused
+            case.parametrised |= parametrised
         return end
+
+    def _title(self, start: int, end: int) -> tuple[str, bool, int]:
+        """The first argument of a call, whether it is one string, and where it ends."""
+        mask, text = self.source.mask, self.source.text
+        comma = mask.find(",", start, end)
+        stop = comma if comma > 0 else end
+        masked = mask[start:stop].strip()
+        if masked and not masked.strip('"'):
+            quote = mask.find('"', start)
+            return text[quote + 1 : quote + len(masked) - 1].replace("\\'", "'").replace('\\"', '"'), True, stop
+        return " ".join(text[start : min(stop, start + 200)].replace('"', "'").split()), False, stop
 
     def _read_options(self, call: _Call, opening: int) -> None:
         tokens = self.source.tokens(opening, self.source.closing(opening) + 1)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from . import is_named_as_test, language_of
 from .body import Body
 from .source import Source
@@ -17,13 +19,14 @@ UNCOLLECTED, PERHAPS_COLLECTED, COLLECTED = range(3)
 class Function:
     """A span of source, with its head (decorators, name) before `body_start`. The body is read on demand."""
 
-    __slots__ = ("_body", "body_start", "end", "name", "source", "start", "text")
+    __slots__ = ("_body", "_tokens", "body_start", "end", "name", "source", "start", "text")
 
     def __init__(self, source: Source, name: str, start: int, body_start: int, end: int) -> None:
         self.source = source
         self.name = name
         self.start, self.body_start, self.end = start, body_start, end
         self.text = source.text[start:end].strip()
+        self._tokens: list[str] | None = None
         self._body: Body | None = None
 
     @property
@@ -31,9 +34,15 @@ class Function:
         return self.source.text[self.start : self.body_start]
 
     @property
+    def tokens(self) -> list[str]:
+        if self._tokens is None:
+            self._tokens = self.source.tokens(self.body_start, self.end)
+        return self._tokens
+
+    @property
     def body(self) -> Body:
         if self._body is None:
-            self._body = Body(self.source.tokens(self.body_start, self.end), self.source.language)
+            self._body = Body(self.tokens, self.source.language)
         return self._body
 
 
@@ -75,6 +84,7 @@ class Outline:
         return "\n".join([*pieces, self.source.text[position:]])
 
 
+@lru_cache(maxsize=256)  # in an audit, the new side of one step is the old side of a later one
 def read_outline(path: str, text: str) -> Outline:
     """Each reader is imported only when a file needs it."""
     language = language_of(path)

@@ -48,7 +48,7 @@ def _read_module(outline: Outline, start: int, end: int, suite: str, inherited: 
             case.expects_failure = any(attribute.startswith("should_panic") for attribute in attributes)
         elif named and named[1] != "mod":
             outline.add_helper(named[2], item.start, item.opening, item.end)
-        elif item.has_block:  # a module, an impl, or a macro like `proptest! { ... }`
+        elif named or "test" in outline.source.mask[item.opening : item.end]:  # a module, or `proptest! { ... }`
             inner_suite = f"{suite}{named[2]}::" if named else suite
             _read_module(outline, item.opening + 1, item.end - 1, inner_suite, skips, nesting + 1)
 

@@ -9,23 +9,27 @@ import re
 
 OPENERS = ("(", "[", "{")
 CLOSERS = (")", "]", "}")
+_OPENER_OF = {")": "(", "]": "[", "}": "{"}
 MAX_NESTING = 24  # of suites; deeper than anyone writes, and it bounds the work on hostile input
 
 # No pattern here backtracks, and one that can span lines takes the rest of the file when it is not closed.
 _DOUBLE = r'"(?:[^"\\\n]++|\\.)*+"?'
 _SINGLE = r"'(?<!\\')(?:[^'\\\n]++|\\.)*+'"
 _CHARACTER = r"'(?:\\.\w*+|.)'"
-_COMMENTS = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+_LINE_COMMENT = r"//(?<!://)[^\n]*"  # not a URL in JSX text
+_COMMENTS = _LINE_COMMENT + r"|/\*.*?(?:\*/|\Z)"
+_NESTED_COMMENTS = _LINE_COMMENT + r"|/\*(?:[^*/]++|/\*.*?(?:\*/|\Z)|\*(?!/)|/)*+(?:\*/)?"
+_TEMPLATE = r"`(?:[^`\\$]++|\\.|\$\{[^{}\n]*+}|\$)*+`?"
 _TEXT_BLOCK = r'"""(?:\\.|.)*?(?:"""|\Z)'
 _REGEX = r"/(?:(?<=[(,=:\[!]/)|(?<=[(,=:&|?> ] /))(?:\\.|\[[^]\n]{0,99}+]|[^/\n]){1,300}+/"
 _LITERALS = {
     "python": "|".join((r"#[^\n]*|\\\n", _TEXT_BLOCK, _TEXT_BLOCK.replace('"', "'"), _DOUBLE, _SINGLE)),
-    "javascript": "|".join((_COMMENTS, _DOUBLE, _SINGLE, r"`(?:[^`\\]++|\\.)*+`?", _REGEX)),
+    "javascript": "|".join((_COMMENTS, _DOUBLE, _SINGLE, _TEMPLATE, _REGEX)),
     "go": "|".join((_COMMENTS, _DOUBLE, _CHARACTER, r"`[^`]*`?")),
     "java": "|".join((_COMMENTS, _TEXT_BLOCK, _DOUBLE, _CHARACTER)),
     "rust": "|".join(
         (
-            _COMMENTS,
+            _NESTED_COMMENTS,
             *(rf'r{"#" * count}".*?(?:"{"#" * count}|\Z)' for count in (3, 2, 1, 0)),
             r'"(?:[^"\\]++|\\.)*+"?',
             _CHARACTER,
@@ -83,19 +87,23 @@ def _masked(parts: list[str]) -> str:
 def _pair_brackets(mask: str, by_indentation: bool) -> dict[int, int]:
     """In a broken file a bracket also ends where its indented block does, so one fault does not spread."""
     closings = {}
-    opened: list[tuple[int, int]] = []
-    indent = 0
+    opened: list[int] = []
+    lines = [(0, 0)]  # the indentation and offset of each enclosing line
     for match in re.finditer(r"[][(){}]|\n *+(?=\S)" if by_indentation else r"[][(){}]", mask):
-        token, at = match[0], match.start()
+        at = match.start()
+        token = mask[at]
         if token in "([{":
-            opened.append((at, indent))
-        elif token in ")]}":
-            if opened and mask[opened[-1][0]] + token in "() [] {}":
-                closings[opened.pop()[0]] = at
+            opened.append(at)
+        elif token != "\n":
+            if opened and mask[opened[-1]] == _OPENER_OF[token]:
+                closings[opened.pop()] = at
         else:
-            indent = len(token)
-            while opened and opened[-1][1] >= indent + (mask[match.end()] in CLOSERS):
-                closings[opened.pop()[0]] = at - 1
+            indent = match.end() - at
+            while lines[-1][0] >= indent + (mask[match.end()] in CLOSERS):
+                line_start = lines.pop()[1]
+                while opened and opened[-1] > line_start:
+                    closings[opened.pop()] = at - 1
+            lines.append((indent, at))
     return closings
 
 

@@ -51,16 +51,16 @@ class Helpers:
 
     def _is_hollow(self, name: str, caller: Case) -> bool:
         functions = self.named(name, caller)[:_MAX_HELPERS]
-        return bool(functions) and not any(f.body.live or f.body.calls or "throw" in f.body.tokens for f in functions)
+        return bool(functions) and not any(f.body.live or f.body.calls or "throw" in f.tokens for f in functions)
 
 
 def new_skip(old: Case, new: Case) -> str | None:
     if new.focused and not old.focused:
         return "marked only, so other tests do not run"
     before, after = old.skips, new.skips
-    if old.text != new.text:
+    if old.text != new.text and (after or new.body.skips):
         before, after = before + old.body.skips, after + new.body.skips
-    if any(always for _, always in before):
+    if before and any(always for _, always in before):
         return None
     added: list[Skip] = [skip for skip in after if skip[1]]
     if not added and len(after) > len(before):
@@ -91,8 +91,10 @@ def _skipped_rows(tokens: list[str]) -> set[str]:
 
 
 def lost_assertions(old: Case, new: Case, before: Helpers, after: Helpers) -> str | None:
-    old_live, old_inert = before.assertions(old)
     new_live, new_inert = after.assertions(new)
+    if new_live and not new_inert:
+        return None
+    old_live, old_inert = before.assertions(old)
     if len(new_inert) > len(old_inert) and (len(new_live) < len(old_live) or not set(old_live) <= set(new_live)):
         reasons = [reason for reason in new_inert if reason not in old_inert] or new_inert
         return f"an assertion {reasons[0]}"
@@ -104,8 +106,8 @@ def lost_assertions(old: Case, new: Case, before: Helpers, after: Helpers) -> st
 def _delegates(old: Case, new: Case, after: Helpers) -> bool:
     """Whether the test has a new way to fail that is not spelt as an assertion."""
     for function in after.reached_from(new):
-        tokens = function.body.tokens
-        if any(tokens.count(word) > old.body.tokens.count(word) for word in ("raise", "throw")):
+        tokens = function.tokens
+        if any(tokens.count(word) > old.tokens.count(word) for word in ("raise", "throw")):
             return True
         calls = {name for name in function.body.calls - old.body.calls if not after.named(name, new)}
         if any(name in _RUST_CHECKS or any(word in name.lower() for word in _CHECKING_WORDS) for name in calls):

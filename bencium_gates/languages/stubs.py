@@ -29,6 +29,7 @@ _HEADER = re.compile(r"(?:async +)?(def|class) +(\w+)")
 _ABSTRACT = re.compile(
     r"abstract|overload|singledispatch|\b(?:Protocol|ABC|ABCMeta|Interface)\b|class (?:Base|Abstract)"
 )
+_BASES = re.compile(r"class \w++\(([^()]*+)\)")
 _EMPTY_STATEMENTS = ("pass", "...", "return", "return None")
 
 
@@ -83,12 +84,15 @@ def _brace_stubs(source: Source) -> Iterator[tuple[int, str]]:
 
 def _python_stubs(source: Source, start: int, end: int, nesting: int) -> Iterator[tuple[int, str]]:
     mask = source.mask
+    bases = {base for names in _BASES.findall(mask, start, end) for base in re.findall(r"\w+", names)}
     for decorated, begin, stop in statements(source, start, end) if nesting < MAX_NESTING else ():
         header = _HEADER.match(mask, begin)
         parameters = mask.find("(", begin, stop) if header and header[1] == "def" else -1
         colon = mask.find(":", source.closing(parameters) if parameters > 0 else begin, stop)
         if colon < 0 or _ABSTRACT.search(mask, decorated, colon):
             continue
+        if header and header[1] == "class" and header[2] in bases:
+            continue  # its subclasses fill it in
         if header and header[1] == "def":
             yield from ((offset, header[2]) for offset in _stub_of_function(source, colon + 1, stop))
         yield from _python_stubs(source, colon, stop, nesting + 1)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from itertools import chain, islice
+
+from .likeness import Likeness, share, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,20 +14,19 @@ if TYPE_CHECKING:
 # Shares of a test's words, weighted by their rarity in its file, that a successor must hold.
 _RENAMED = 0.6
 _RETITLED = 0.3  # where the names are alike too
+_PARAMETRISED = 0.15  # where the successor is a table too
 _MERGED = 0.85
+_WHOLE = 0.99
+
+_AKIN = 0.5  # likeness of two names
+_NEARLY = 0.9  # of the closest neighbour's likeness
+_LOOPS = ("for", "forEach")
+_MAX_NEIGHBOURS = 300
 _MAX_CANDIDATES = 40  # for each test, so that the work stays linear
-_WORD = re.compile(r"\w+")
-_FILLER = frozenset(
-    _WORD.findall(
-        "assert self def function const let var async await return true false none nil null test tests should it t "
-        "testing func err if for in is not with as new to be the a an and of when expect tobe toequal assertequal "
-        "assertequals assert_eq equal errorf fatalf got want done mut void public"
-    )
-)
 
 
 def find_successors(
-    gone: list[Case], fresh: list[Case], edited: list[tuple[Case, Case]], before: Helpers, after: Helpers
+    gone: list[Case], fresh: list[Case], kept: list[tuple[Case, Case]], before: Helpers, after: Helpers
 ) -> dict[Case, Case | None]:
     """Maps each test that lives on to its successor, or to None if it shares one or has several."""
     successors: dict[Case, Case | None] = {}
@@ -44,8 +43,8 @@ def find_successors(
                 queue.remove(new)
                 del free[new]
     if rest := [case for case in gone if case not in successors]:
-        earlier = {new: old for old, new in chain(edited, successors.items()) if new and _has_grown(old, new)}
-        successors |= _Likeness(list(free), earlier, before, after).match(rest)
+        pairs = kept + [(old, new) for old, new in successors.items() if new]
+        successors |= _Matcher(list(free), pairs, before, after).match(rest)
     return successors
 
 
@@ -72,124 +71,118 @@ def _can_replace(old: Case, new: Case) -> bool:
     return new.standing >= old.standing and old.source.language == new.source.language
 
 
+def _is_in_place(old: Case, new: Case) -> bool:
+    return (old.outline.path, old.qualified) == (new.outline.path, new.qualified)
+
+
 def _is_namesake(old: Case, new: Case) -> bool:
     """A namesake in the same place is the duplicate that shadows the test. Elsewhere it must share something."""
-    if (old.outline.path, old.qualified) == (new.outline.path, new.qualified):
+    if _is_in_place(old, new):
         return False
-    return " " not in old.name or len(old.name) > 30 or not _words(old.tokens).isdisjoint(_words(new.tokens))
+    return " " not in old.name or len(old.name) > 30 or not words_of(old.tokens).isdisjoint(words_of(new.tokens))
 
 
-def _words(tokens: list[str]) -> set[str]:
-    """Names, numbers, whole strings and the words in strings."""
-    strings = {token for token in tokens if token[0] == '"'}
-    return strings | set(_WORD.findall(" ".join(tokens).lower())) - _FILLER
+class _Matcher:
+    """Matches by likeness the tests that neither name nor code has matched."""
 
-
-def _name_words(case: Case) -> set[str]:
-    """Crude stems, so that `nested_prefix` is like `nesting_prefixes`."""
-    words = {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", case.name)}
-    return {word[:4] for word in words - _FILLER}
-
-
-class _Likeness:
-    """Tests of one file share their boilerplate, so it is the rare words that tell whether one lives on."""
-
-    def __init__(self, fresh: list[Case], earlier: dict[Case, Case], before: Helpers, after: Helpers) -> None:
-        self.earlier, self.before, self.after = earlier, before, after
-        self.frequencies: dict[Outline, Counter[str]] = {}
-        self.tables: dict[Outline, set[str]] = {}
-        self.words = {case: self._reach(case) for case in chain(fresh, earlier)}
-        self.names = {case: _name_words(case) for case in self.words}
+    def __init__(self, fresh: list[Case], pairs: list[tuple[Case, Case]], before: Helpers, after: Helpers) -> None:
+        self.before, self.after = before, after
+        self.likeness = Likeness()
+        self.earlier = {new: old for old, new in pairs if _has_grown(old, new)}
+        self.survivors: dict[Outline, list[Case]] = {}
+        for old, new in pairs:
+            self.survivors.setdefault(old.outline, []).append(new)
+        self.words = {case: self._reach(case) for case in chain(fresh, self.earlier)}
         self.holders: dict[str, list[Case]] = {}
         for case, words in self.words.items():
             for word in words:
                 self.holders.setdefault(word, []).append(case)
+        self.weights: dict[Case, dict[str, float]] = {}
+        self.bars: dict[Case, float] = {}
+        self.gains: dict[Case, set[str]] = {}
 
     def match(self, gone: list[Case]) -> dict[Case, Case | None]:
         successors: dict[Case, Case | None] = {}
-        self.names |= {old: _name_words(old) for old in gone}
-        weights = {old: self._weights(old) for old in gone}
-        candidates = {old: self._candidates(old, weights[old]) for old in gone}
-        scored = [(self._score(old, new, weights[old]), old, new) for old in gone for new in candidates[old]]
+        self.weights = {old: self.likeness.weights(old) for old in gone}
+        candidates = {old: self._candidates(old) for old in gone}
+        scored = [(self._score(old, new), old, new) for old in gone for new in candidates[old]]
         taken = set(self.earlier)
         for score, old, new in sorted(scored, key=lambda entry: -entry[0]):
-            if score >= 1 and old not in successors and new not in taken:
+            if score >= 1 and old not in successors and new not in taken and self._stands_out(old, new):
                 successors[old] = new
                 taken.add(new)
         for old in (case for case in gone if case not in successors):
-            host = next((new for new in candidates[old] if self._absorbs(new, old, weights[old])), None)
-            if host is not None:
+            host = next((new for new in candidates[old] if self._absorbs(new, old)), None)
+            if host is not None or self._is_split(old, candidates[old]):
                 successors[old] = host
-            elif self._is_split(old, candidates[old], weights[old]):
-                successors[old] = None
         return successors
 
     def _reach(self, case: Case) -> set[str]:
-        words = _words(case.source.tokens(case.start, case.body_start)) if case.parametrised else set()
-        return words.union(*(_words(function.tokens) for function in self.after.reached_from(case)))
+        words = words_of(case.source.tokens(case.start, case.body_start)) if case.parametrised else set()
+        return words.union(*(words_of(function.tokens) for function in self.after.reached_from(case)))
 
-    def _weights(self, case: Case) -> dict[str, float]:
-        if case.outline not in self.frequencies:
-            texts = (set(_WORD.findall(other.text.lower())) for other in case.outline.cases)
-            self.frequencies[case.outline] = Counter(chain.from_iterable(texts))
-        frequency = self.frequencies[case.outline]
-        weights = {}
-        for word in sorted(_words(case.tokens)):
-            tests = min((frequency[part] for part in _WORD.findall(word.lower())), default=2)
-            weights[word] = (0.4 if len(word) < 2 or word.isdigit() or word[0] == '"' else 1) / max(1, tests) ** 0.7
-        return weights
-
-    def _candidates(self, old: Case, weights: dict[str, float]) -> list[Case]:
-        holders = sorted((self.holders.get(word, []) for word in weights), key=len)
+    def _candidates(self, old: Case) -> list[Case]:
+        holders = sorted((self.holders.get(word, []) for word in self.weights[old]), key=len)
         nearest = dict.fromkeys(islice(chain.from_iterable(holders), _MAX_CANDIDATES * 10))
         return [new for new in nearest if _can_replace(old, new)][:_MAX_CANDIDATES]
 
-    def _score(self, old: Case, new: Case, weights: dict[str, float]) -> float:
+    def _share(self, old: Case, new: Case) -> float:
+        return share(self.weights[old], self.words[new])
+
+    def _score(self, old: Case, new: Case) -> float:
         """1 or more if `new` is `old` renamed. The more alike the names, the more the body may have changed."""
-        old_name, new_name = self.names[old], self.names[new]
-        names = 2 * len(old_name & new_name) / max(1, len(old_name) + len(new_name))
-        if (old.outline.path, old.qualified) == (new.outline.path, new.qualified):
-            return _share(weights, self.words[new]) / _MERGED  # a duplicate that shadows it
-        lowest = _RETITLED / 2 if new.parametrised > old.parametrised else _RETITLED
-        return _share(weights, self.words[new]) / (_RENAMED - (_RENAMED - lowest) * names)
+        if _is_in_place(old, new):
+            return self._share(old, new) / _MERGED  # a duplicate that shadows it
+        lowest = _PARAMETRISED if new.parametrised > old.parametrised else _RETITLED
+        return self._share(old, new) / (_RENAMED - (_RENAMED - lowest) * self.likeness.of_names(old, new))
 
-    def _absorbs(self, new: Case, old: Case, weights: dict[str, float]) -> bool:
+    def _stands_out(self, old: Case, new: Case) -> bool:
+        """A test that is less like the old one than its surviving neighbours are is just one more neighbour."""
+        if new.parametrised > old.parametrised or self._share(old, new) > _WHOLE:
+            return True
+        if old not in self.bars:
+            neighbours = self.survivors.get(old.outline, [])[:_MAX_NEIGHBOURS]
+            self.bars[old] = max((self._closeness(old, other) for other in neighbours), default=0)
+        return self._closeness(old, new, self._share(old, new)) >= self.bars[old] * _NEARLY
+
+    def _closeness(self, old: Case, other: Case, at_least: float = 0) -> float:
+        body = max(at_least, self.likeness.of_text(self.weights[old], other))
+        return body + self.likeness.of_names(old, other) / 2
+
+    def _absorbs(self, new: Case, old: Case) -> bool:
         """Whether `new` does the work of `old` beside other work. An edited test gets no credit for what it had."""
-        words = self.words[new]
-        loops = any(word in new.tokens for word in ("for", "forEach"))
-        if new.parametrised or loops:
-            words = words | {word for word in weights if self._moved_to_table(word, old, new)}
-        needed = _RENAMED if new.parametrised or loops else _MERGED
-        if new in self.earlier:
-            former = self.earlier[new]
-            had = _words(former.source.tokens(former.start, former.end))
+        weights, words = self.weights[old], self.words[new]
+        if self._share(old, new) < _PARAMETRISED:
+            return False
+        if new not in self.earlier and new.parametrised > old.parametrised and self._score(old, new) >= 1:
+            return True
+        is_table = new.parametrised or any(new.tokens.count(loop) > old.tokens.count(loop) for loop in _LOOPS)
+        if is_table:
+            words = words | {word for word in weights if self.likeness.moved_to_table(word, old, new)}
+        is_akin = new in self.earlier and self.likeness.of_names(old, new) >= _AKIN
+        needed = _RENAMED if is_table or is_akin else _MERGED
+        if former := self.earlier.get(new):
+            had = words_of(former.source.tokens(former.start, former.end))
             lacked = {word: weight for word, weight in weights.items() if word not in had}
-            if _share(lacked, words) < needed if lacked else self.words[new] <= had:
+            if share(lacked, words) < needed if lacked else self.words[new] <= had:
                 return False
-        return _share(weights, words) >= needed and _share(weights, self.words[new]) >= _RETITLED / 2
+        return share(weights, words) >= needed and (is_table or self._stands_out(old, new))
 
-    def _moved_to_table(self, word: str, old: Case, new: Case) -> bool:
-        """Whether the word is new among the text outside tests, where a table of cases would be."""
-        for outline in (old.outline, new.outline):
-            if outline not in self.tables:
-                self.tables[outline] = set(_WORD.findall(outline.text_outside_tests().lower()))
-        parts = set(_WORD.findall(word.lower()))
-        return parts <= self.tables[new.outline] and not parts <= self.tables[old.outline]
-
-    def _is_split(self, old: Case, candidates: list[Case], weights: dict[str, float]) -> bool:
-        """Whether new tests share out the assertions of `old` between them."""
+    def _is_split(self, old: Case, candidates: list[Case]) -> bool:
+        """Whether several tests share out the assertions of `old` between them."""
         assertions = set(self.before.assertions(old)[0])
-        found: set[str] = set()
-        words: set[str] = set()
-        for new in candidates:
-            gained = assertions.intersection(self.after.assertions(new)[0])
-            if new in self.earlier:
-                gained -= set(self.before.assertions(self.earlier[new])[0])
-            if gained:
-                found |= gained
-                words |= self.words[new]
-        return len(found) >= _RENAMED * len(assertions) > 1 and _share(weights, words) >= _RENAMED
+        gains = {
+            new: assertions.intersection(self._gained_assertions(new)) for new in candidates if len(assertions) > 1
+        }
+        parts = [new for new, gained in gains.items() if gained]
+        found = set().union(*gains.values())
+        words = set().union(*(self.words[new] for new in parts))
+        return (
+            len(parts) > 1 and len(found) >= _RENAMED * len(assertions) and share(self.weights[old], words) >= _RENAMED
+        )
 
-
-def _share(weights: dict[str, float], words: set[str]) -> float:
-    return sum(weight for word, weight in weights.items() if word in words) / (sum(weights.values()) or 1)
+    def _gained_assertions(self, new: Case) -> set[str]:
+        if new not in self.gains:
+            had = self.before.assertions(self.earlier[new])[0] if new in self.earlier else []
+            self.gains[new] = set(self.after.assertions(new)[0]).difference(had)
+        return self.gains[new]

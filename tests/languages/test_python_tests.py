@@ -83,6 +83,7 @@ def test_a_statement_skips(line):
         "pytestmark = [pytest.mark.slow, pytest.mark.xfail(reason='x')]",
         "pytest.skip('x', allow_module_level=True)",
         "if CI:\n    pytest.skip('x', allow_module_level=True)",
+        "pytestmark += [pytest.mark.skip]",
         "__test__ = False",
         "@pytest.fixture(autouse=True)\ndef off():\n    pytest.skip()",
     ],
@@ -195,6 +196,17 @@ def test_splitting_and_merging_pass():
     parts = "".join(f"def test_field_{n}():\n    user = load()\n{check}" for n, check in enumerate(checks))
     assert judge({PATH: (whole, parts)}) == []
     assert judge({PATH: (parts, whole)}) == []
+
+
+def test_one_more_neighbour_does_not_replace_a_test():
+    def request(name, status):
+        setup = "    client = connect(server)\n    client.log_in(user)\n    response = client.get(page)\n"
+        return f"def test_{name}():\n{setup}    assert response.status == {status}\n"
+
+    kept = request("found", 200)
+    assert judge({PATH: (kept + request("denied", 403), kept + request("moved", 301))}) == [
+        ("test-removed", "test_denied")
+    ]
 
 
 def test_a_move_passes_unless_the_new_file_is_not_collected():

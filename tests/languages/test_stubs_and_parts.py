@@ -17,6 +17,7 @@ from bencium_gates.languages.stubs import added_stubs
         ("a.py", "class A:\n    @abstractmethod\n    def pay(self):\n        raise NotImplementedError\n", None),
         ("a.py", "class A(Protocol):\n    def pay(self):\n        raise NotImplementedError\n", None),
         ("a.py", "def pay(x):\n    if x:\n        raise NotImplementedError(x)\n    return 1\n", None),
+        ("a.py", "class A:\n    def pay(self):\n        raise NotImplementedError\nclass B(A): ...\n", None),
         ("a.py", "x = '# TODO: implement'\n", None),
         ("a.ts", "function pay() {\n  throw new Error('Not implemented')\n}\n", 2),
         ("a.ts", "function pay() {\n  // TODO\n}\n", 2),

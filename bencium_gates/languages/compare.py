@@ -84,10 +84,11 @@ def _compare(outlines: list[tuple[Outline, Outline]]) -> Iterator[Weakening]:
 
         successors = find_successors(gone, fresh, pairs, before, after)
         pairs += [(old, new) for old, new in successors.items() if new is not None]
-        uncollected = {case.name for case in fresh if case.standing < COLLECTED}
+        standings = {case.name: case.standing for case in fresh if case.standing < COLLECTED}
         for old in gone:
             if old not in successors:
-                yield _weakening("test-removed", old, "no longer collected" if old.name in uncollected else "removed")
+                is_hidden = standings.get(old.name, COLLECTED) < old.standing
+                yield _weakening("test-removed", old, "no longer collected" if is_hidden else "removed")
     for old, new in pairs:
         if detail := new_skip(old, new):
             yield _weakening("test-skipped", old, detail)
@@ -103,7 +104,7 @@ def _pair_in_place(old_file: Outline, new_file: Outline) -> tuple[list[tuple[Cas
     news = new_file.cases
     for exact in (True, False):
         waiting: dict[tuple[str, str], list[Case]] = {}
-        for new in sorted(news[::-1], key=lambda case: case.standing):
+        for new in sorted(news, key=lambda case: (case.standing, -case.start)):  # the best is popped first
             waiting.setdefault((new.qualified, new.text if exact else ""), []).append(new)
         unpaired = []
         for old in olds:

@@ -122,7 +122,7 @@ class _Reader:
     def _read_statement(self, start: int, end: int, bound: dict[str, list[Case]], skips: list[Skip]) -> None:
         code = self.source.mask[start:end]
         target, _, value = code.partition("=")
-        target = target.partition(":")[0].strip(" +")
+        target = target.partition(":")[0].strip(" +\n")
         if target == "pytestmark":
             skips += self._marks(start, end)
         elif target == "__test__" and value.strip() == "False":

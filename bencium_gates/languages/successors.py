@@ -19,7 +19,7 @@ _MERGED = 0.85
 _WHOLE = 0.99
 
 _AKIN = 0.5  # likeness of two names
-_NEARLY = 0.9  # of the closest neighbour's likeness
+_NEARLY = 0.9  # of the closest neighbour's likeness, which is enough where the names are akin
 _LOOPS = ("for", "forEach")
 _MAX_NEIGHBOURS = 300
 _MAX_CANDIDATES = 40  # for each test, so that the work stays linear
@@ -137,13 +137,14 @@ class _Matcher:
         return self._share(old, new) / (_RENAMED - (_RENAMED - lowest) * self.likeness.of_names(old, new))
 
     def _stands_out(self, old: Case, new: Case) -> bool:
-        """A test that is less like the old one than its surviving neighbours are is just one more neighbour."""
+        """A test that is no more like the old one than its surviving neighbours are is just one more neighbour."""
         if new.parametrised > old.parametrised or self._share(old, new) > _WHOLE:
             return True
         if old not in self.bars:
             neighbours = self.survivors.get(old.outline, [])[:_MAX_NEIGHBOURS]
             self.bars[old] = max((self._closeness(old, other) for other in neighbours), default=0)
-        return self._closeness(old, new, self._share(old, new)) >= self.bars[old] * _NEARLY
+        margin = _NEARLY if self.likeness.of_names(old, new) >= _AKIN else 1
+        return self._closeness(old, new, self._share(old, new)) > self.bars[old] * margin
 
     def _closeness(self, old: Case, other: Case, at_least: float = 0) -> float:
         body = max(at_least, self.likeness.of_text(self.weights[old], other))

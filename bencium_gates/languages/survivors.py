@@ -107,7 +107,7 @@ def _delegates(old: Case, new: Case, after: Helpers) -> bool:
     """Whether the test has a new way to fail that is not spelt as an assertion."""
     for function in after.reached_from(new):
         tokens = function.tokens
-        if any(tokens.count(word) > old.tokens.count(word) for word in ("raise", "throw")):
+        if _ways_to_fail(tokens) > _ways_to_fail(old.tokens):
             return True
         calls = {name for name in function.body.calls - old.body.calls if not after.named(name, new)}
         if any(name in _RUST_CHECKS or any(word in name.lower() for word in _CHECKING_WORDS) for name in calls):
@@ -115,6 +115,12 @@ def _delegates(old: Case, new: Case, after: Helpers) -> bool:
         if any(name in calls and tokens[at + 1 : at + 4] == ["(", "t", ","] for at, name in enumerate(tokens)):
             return True  # in Go, whatever is handed `t` can fail the test
     return False
+
+
+def _ways_to_fail(tokens: list[str]) -> int:
+    """Raised errors, and errors that are handed to the runner's callback."""
+    code = " ".join(tokens)
+    return tokens.count("raise") + tokens.count("throw") + code.count(" done ( err") + code.count(" cb ( err")
 
 
 def weakened_helpers(old: Outline, new: Outline) -> set[str]:

@@ -60,6 +60,7 @@ def edit(path, old, before, after):
         (JS_CHECK, f"try {{ {JS_CHECK} }} catch {{ console.log('oh') }}", WEAKENED),
         (JS_CHECK, f"try {{ {JS_CHECK} }} catch (error) {{ done(error) }}", None),
         (JS_CHECK, f"if (error) return done(error)\n{JS_CHECK}", None),
+        (JS_CHECK, "cart.save((error) => done(error))", None),
         (JS_CHECK, "return request(cart).expect(200)", None),
         (JS_CHECK, "cart.total().should.equal(7)", None),
         (JS_CHECK, "expect(cart.skip(1).label).toMatch(/[(']/)", None),

@@ -16,7 +16,12 @@ _MENTION = re.compile(r"\$[({]?(?:call\s++)?([\w.-]++)")
 _TARGETS = re.compile(r"((?:\$\([^()]*+\)|[^:=])+)::?(.*)")
 # These change how every recipe runs, or what a test runner does, though no recipe mentions them.
 _AMBIENT_VARIABLES = ("SHELL", ".SHELLFLAGS", "MAKEFLAGS", "PYTEST_ADDOPTS", "GOFLAGS", "NODE_OPTIONS")
+
+# Variables and patterns multiply, and a hook must answer.
+LARGEST_MAKEFILE = 500_000
 _LONGEST_EXPANSION = 20_000
+_ALL_EXPANSIONS = 1_000_000
+_MOST_PATTERNS = 200
 _DEEPEST = 8
 _LONGEST_LINE = 50_000
 
@@ -37,6 +42,9 @@ class Makefile:
         self.rules: dict[str, list[Rule]] = {}
         self._values = {"MAKE": "make", "CURDIR": ".", "PWD": "."}
         self._definitions: dict[str, list[str]] = {}
+        self._patterns: list[str] = []
+        self._ignored: set[str] = set()  # targets whose failures make overlooks; "" for all
+        self._expanded = 0
         self._include = include
         self._included = {path}
         self._parse(path, text)
@@ -49,16 +57,18 @@ class Makefile:
         """The rules that make a target, and what "%" stands for in them."""
         if target in self.rules:
             return self.rules[target], ""
-        for pattern, rules in self.rules.items():
-            head, percent, tail = pattern.partition("%")
-            if percent and target.startswith(head) and target[len(head) :].endswith(tail):
-                return rules, target[len(head) : len(target) - len(tail)]
+        for pattern in self._patterns[:_MOST_PATTERNS]:
+            head, _, tail = pattern.partition("%")
+            if target.startswith(head) and target[len(head) :].endswith(tail):
+                return self.rules[pattern], target[len(head) : len(target) - len(tail)]
         return [], ""
 
     def expand(self, text: str) -> str:
         for _ in range(_DEEPEST):
-            if sum(len(self._values.get(name, "")) for name in _REFERENCE.findall(text)) > _LONGEST_EXPANSION:
+            growth = sum(len(self._values.get(name, "")) for name in _REFERENCE.findall(text))
+            if growth > min(_LONGEST_EXPANSION, _ALL_EXPANSIONS - self._expanded):
                 break
+            self._expanded += growth
             text, before = _REFERENCE.sub(lambda match: self._values.get(match[1], match[0]), text), text
             if text == before:
                 break
@@ -74,7 +84,7 @@ class Makefile:
                 used[name] = self._definitions.get(name, [])
                 names += _MENTION.findall("\n".join(used[name]))
         modes = [".ONESHELL"] if ".ONESHELL" in self.rules else []
-        if any(not rule.prerequisites or target in rule.prerequisites for rule in self.rules.get(".IGNORE", [])):
+        if not self._ignored.isdisjoint(("", target)):
             modes.append(".IGNORE")
         head = " ".join([f"{target}:", *(name for rule in rules for name in rule.prerequisites)])
         return "\n".join([head, *body, *modes, *(line for name in sorted(used) for line in used[name])])
@@ -82,7 +92,7 @@ class Makefile:
     def _parse(self, path: str, text: str) -> None:
         rule = None
         conditions: list[str] = []
-        lines = iter(re.sub(r"\\\n\s*+", " ", text).split("\n"))
+        lines = iter(re.sub(r"\\\n\s*+", " ", text[:LARGEST_MAKEFILE]).split("\n"))
         for raw in lines:
             if rule and raw.startswith("\t"):
                 if not raw.strip().startswith("#") and raw.strip():
@@ -130,6 +140,10 @@ class Makefile:
             rule.prerequisites = prerequisites.split()
             rule.recipe = [command.strip()] if command.strip() else []
         for target in self.expand(targets).split():
+            if "%" in target and target not in self.rules:
+                self._patterns.append(target)
+            if target == ".IGNORE":
+                self._ignored.update(rule.prerequisites[:_MOST_PATTERNS] or [""])
             self.rules.setdefault(target, []).append(rule)
         return rule
 

@@ -23,6 +23,7 @@ _FORMATS = {
     "catalog": ("jvm", "catalog"),
     "msbuild": ("dotnet", "dotnet"),
 }
+_CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _LARGEST_CACHED = 200_000
 
 
@@ -81,11 +82,13 @@ def _read(form: str, data: bytes) -> Manifest:
     ecosystem, module = _FORMATS[form]
     manifest = Manifest(ecosystem)
     text = decode(data)
+    manifest.parses = "\0" not in text
+    if "\n<<<<<<< " in "\n" + text:  # a merge conflict: read both halves
+        manifest.parses = False
+        text = "\n".join(line for line in text.split("\n") if not line.startswith(_CONFLICT_MARKERS))
     reader = __import__(f"{__package__}.readers.{module}", fromlist=["read"])
     try:
         manifest.shape = repr(reader.read(text, manifest))
     except RecursionError:  # nested just shallowly enough to load, and too deeply to print
-        manifest.parses = False
-    if "\0" in text or "\n<<<<<<< " in "\n" + text:
         manifest.parses = False
     return manifest

@@ -20,7 +20,7 @@ _SHELL_SHEBANG = re.compile(r"#![^\n]{0,80}\b(?:ba|z|da|k)?sh\b")
 
 # Scripts may call each other without end, and a hook must answer.
 _DEEPEST = 40
-_MOST_STEPS = 5_000
+_MOST_STEPS = 10_000
 _LONGEST_FOLLOWED = 200_000
 
 
@@ -46,7 +46,7 @@ class Walk:
         self._depth = self.steps = 0
 
     def shell(self, text: str, folder: str, script: str = "") -> None:
-        if self._depth >= _DEEPEST or self.steps > _MOST_STEPS:
+        if self._depth >= _DEEPEST or self.is_spent():
             return
         self._depth += 1
         outer = []
@@ -63,7 +63,7 @@ class Walk:
                     folder = locate(folder, words[-1]) or "" if len(words) > 1 else ""
                 elif words == ["popd"] and outer:
                     folder = outer.pop()
-                elif words and (place := locate(folder, moved)) is not None:
+                elif words and not self.is_spent() and (place := locate(folder, moved)) is not None:
                     self._run(words, place)
         self._depth -= 1
 
@@ -75,9 +75,12 @@ class Walk:
             self._texts[path] = None if data is None else decode(data)
         return self._texts[path]
 
+    def is_spent(self) -> bool:
+        return self.steps > _MOST_STEPS
+
     def is_first_visit(self, path: str, label: str, folder: str) -> bool:
         self.steps += 1
-        is_first = (path, label, folder) not in self._visited and self.steps <= _MOST_STEPS
+        is_first = (path, label, folder) not in self._visited and not self.is_spent()
         self._visited.add((path, label, folder))
         return is_first
 

@@ -63,7 +63,10 @@ def follow_manager(walk: Walk, program: str, arguments: list[str], folder: str) 
 
 def follow_sequencer(walk: Walk, program: str, arguments: list[str], folder: str) -> None:
     scripts = _package(walk, folder)[1]
-    for argument in arguments[:100]:
+    for argument in arguments:
+        walk.steps += len(scripts) // 100
+        if walk.is_spent():
+            return
         manager, _, pattern = argument.partition(":")
         if program != "concurrently":
             pattern = argument

@@ -39,6 +39,7 @@ _WRAPPER_VALUE_OPTIONS = {
     *("--project", "--package", "--env-file", "--from", "--name", "--signal", "-p", "-u", "-n", "-e", "-k", "-s"),
 }
 _DEEPEST_WRAPPING = 16
+_LONGEST_PATH = 500
 _ROOT = "\0root"  # leads a path that is known from the root, wherever the command runs
 
 
@@ -60,6 +61,9 @@ def commands(text: str, own_folder: str) -> list[list[str]]:
 
 
 def locate(folder: str, path: str) -> str | None:
+    """Where a word leads when the command runs in this folder, from the root; None if outside the repository."""
+    if len(folder) + len(path) > _LONGEST_PATH:
+        return None
     if path.startswith(_ROOT):
         return resolve("", path.removeprefix(_ROOT).lstrip("/"))
     if path.startswith("$"):  # "$ROOT/ci/check.sh": most often the root

@@ -13,7 +13,7 @@ _LONGEST_NAME = 300
 
 
 def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_version(spec: object) -> bool:

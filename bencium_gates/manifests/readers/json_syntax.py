@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from . import Table
 
 # A key, of whose quotes and colon one may be missing, and the string that it holds, if any; or a closing brace.
-_TOKEN = r"""(?<![^\s{,])["']?([\w@][\w@./-]*+)(?:["']?[ \t]*+:|["'](?=[ \t]*+["{]))\s*+(\{|["']?[^"',{}\n]*+)|\}"""
+_TOKEN = (
+    r"""(?<![^\s{,])["']?([\w@][\w@./-]*+)(?:["']?[ \t]*+:|["'](?=[ \t]*+["{]))[ \t]*+(\s*+\{|["']?[^"',{}\n]*+)|\}"""
+)
 
 
 def parse_json(text: str) -> Table | None:
@@ -48,7 +50,7 @@ def load(text: str, manifest: Manifest, groups: tuple[str, ...]) -> Table:
     for key, value in re.findall(_TOKEN, text):
         if key in found:
             group = found[key]
-        elif not key or value == "{":
+        elif not key or value.endswith("{"):
             group = None
         else:
             (top if group is None else group).setdefault(key, value.lstrip("\"'"))

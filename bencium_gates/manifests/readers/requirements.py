@@ -58,7 +58,7 @@ def legible_name(text: str) -> str | None:
 
 def read(text: str, manifest: Manifest) -> object:
     entries: list[tuple[str | None, object, list[str]]] = [(None, "", [])]  # name, shape, the comments that follow
-    for line in text.replace("\\\n", " ").split("\n"):
+    for line in filter(None, text.replace("\\\n", " ").split("\n")):
         code, *comment = _COMMENT.split(line, maxsplit=1)
         if code := _HASH.sub("", code).strip():
             entries.append((*_entry(code, manifest), []))

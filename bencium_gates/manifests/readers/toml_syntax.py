@@ -16,7 +16,7 @@ _ENDLESS_KEY = re.compile(r"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*"|'[^'\n]
 _DEEPEST_KEY = 8
 
 _HEADER = r"""\[{1,2}\s*+([A-Za-z][^\[\]#]*+)\]*+\s*+(?:#.*)?|([A-Za-z][\w.-]*+)\]"""
-_ASSIGNMENT = r"""((?:[\w.-]++|"[\w.-]++")(?:\."?[\w-]++"?){0,8})\s*+(?:=(?!=)|\s(?=["\[{]))\s*+(.*)"""
+_ASSIGNMENT = r"""((?:[\w.-]++|"[\w.-]++")(?:\."?[\w-]++"?){0,8})(?:\s*+=(?!=)|\s++(?=["\[{]))\s*+(.*)"""
 _VALUE_TOKEN = r"""#.*|([\w-]++)\s*+=\s*+(?=["'t])|"([^"]*+)"?|'([^']*+)'?|([\w][^\s,"'\]}]*+)"""
 
 
@@ -59,7 +59,7 @@ def _salvage(text: str) -> Table:
                 array.extend(strings)
             else:
                 holder[key] = strings[0] if strings else ""
-        elif array is not None and not line.startswith(("<<<<<<<", "|||||||", ">>>>>>>")):
+        elif array is not None:
             array.extend(_values(line)[0])
     return document
 
@@ -83,7 +83,7 @@ def _values(line: str) -> tuple[list[str], Table]:
     fields: Table = {}
     pending = ""
     for key, double, single, bare in re.findall(_VALUE_TOKEN, line):
-        if value := double or single or bare:
+        if value := (double or single or bare).rstrip(","):
             if pending:
                 fields[pending] = value
             else:

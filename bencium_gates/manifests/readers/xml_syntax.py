@@ -51,7 +51,9 @@ def load(text: str, manifest: Manifest) -> tuple[list[Element], list[object]]:
                 manifest.parses = False
             continue
         tag = tag.lower()
-        if not end or len(stack) >= _DEEPEST:
+        if len(stack) > _DEEPEST:
+            break
+        if not end:
             manifest.parses = False
         if closing:
             tokens.append(("/", tag))
@@ -69,7 +71,7 @@ def load(text: str, manifest: Manifest) -> tuple[list[Element], list[object]]:
         tokens.append(element)
         if attributes.endswith("/"):
             tokens.append(("/", tag))
-        elif len(stack) < _DEEPEST:
+        else:
             stack.append(element)
     if stack or not elements:
         manifest.parses = False

@@ -55,6 +55,7 @@ def dependency_changes(
 
     A broken file counts for what can be made out in its text, on either side. So a dependency that comes in
     with the breakage is reported then, or else with the repair, and the others are reported at neither.
+    Unchanged manifests may be given too, as (same, same): what they declare is then neither new nor gone.
     """
     old: dict[str, Manifest] = {}
     new: dict[str, Manifest] = {}

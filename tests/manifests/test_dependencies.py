@@ -20,6 +20,7 @@ NO_CHANGE = {
     "another group": {"package.json": (package(dependencies=A), package(devDependencies=A))},
     "another manifest": {"requirements.txt": (b"click\n", None), "pyproject.toml": (None, PYPROJECT)},
     "leaving setup.py": {"setup.py": (b"setup(install_requires=['click'])", None), "pyproject.toml": (None, PYPROJECT)},
+    "already declared": {"requirements.txt": (b"", b"click"), "pyproject.toml": (PYPROJECT, PYPROJECT)},
     "a Go major": {"go.mod": (b"require x.io/a v1.0.0", b"require x.io/a/v2 v2.0.0")},
     "a gopkg.in major": {"go.mod": (b"require gopkg.in/yaml.v2 v2.0.0", b"require gopkg.in/yaml.v3 v3.0.0")},
     "an indirect module": {"go.mod": (b"module m", b"module m\nrequire x.io/a v1.0.0 // indirect")},

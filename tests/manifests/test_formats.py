@@ -67,7 +67,7 @@ SAMPLES = {
     "setup.cfg": Sample(
         "[metadata]\nversion = 1.2.3\n[options]\ninstall_requires =\n  EXTRA\n  click >= 1.2.3\npackages = find:\n",
         {"click"},
-        "redis",
+        "  redis",
         "redis",
     ),
     "requirements.txt": Sample(

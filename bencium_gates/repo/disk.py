@@ -1,0 +1,35 @@
+"""The work tree, read as a Tree."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from bencium_gates.model import FOLDER, LINK, MAX_FILE_BYTES, Entry, Tree, check_size
+
+
+def read_file(path: str) -> bytes:
+    with open(path, "rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    check_size(len(data), path)
+    return data
+
+
+class DiskTree(Tree):
+    def entry(self, path: str) -> Entry | None:
+        try:
+            mode = os.lstat(path).st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return (LINK if stat.S_ISLNK(mode) else "100644" if stat.S_ISREG(mode) else FOLDER), path
+
+    def children(self, folder: str) -> dict[str, Entry]:
+        if not os.path.isdir(folder or "."):
+            return {}
+        return {
+            item.name: (LINK if item.is_symlink() else "100644" if item.is_file() else FOLDER, item.path)
+            for item in os.scandir(folder or ".")
+        }
+
+    def blob(self, entry: Entry, path: str) -> bytes:
+        return os.fsencode(os.readlink(path)) if entry[0] == LINK else read_file(path)

@@ -1,0 +1,104 @@
+"""Commits, and the steps of a first-parent line."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bencium_gates.model import GateError
+from bencium_gates.repo.process import ask, git
+from bencium_gates.repo.repository import Repository
+
+_FORMAT = "--format=%H%x00%T%x00%P%x00%ct%x00%an%x00%B%x00"
+
+
+class Commit(NamedTuple):
+    id: str
+    tree: str
+    parents: list[str]
+    time: int
+    author: str
+    message: str
+
+    @property
+    def parent(self) -> str | None:
+        return self.parents[0] if self.parents else None
+
+    @property
+    def subject(self) -> str:
+        return self.message.partition("\n")[0]
+
+
+class Step(NamedTuple):
+    commit: Commit
+    brought_in: list[Commit]  # itself and, for a merge, the side branch
+
+
+def too_shallow() -> GateError:
+    return GateError(
+        "this clone is too shallow to judge",
+        "git fetch --unshallow\nin CI, set fetch-depth: 0 (GitHub Actions) or GIT_DEPTH: 0 (GitLab)",
+    )
+
+
+def commits(*revisions: str, ordered: bool = True) -> dict[str, Commit]:
+    """Newest first. To be `ordered`, with no commit before its children, git must read the whole range."""
+    order = ["--topo-order"] if ordered else []
+    listing = git("rev-list", *order, "--no-commit-header", "--encoding=UTF-8", _FORMAT, *revisions, "--")
+    fields = iter(listing.split("\0"))
+    records = zip(*[fields] * len(Commit._fields), strict=False)
+    found = (Commit(i.strip(), tree, up.split(), int(at or 0), by, text) for i, tree, up, at, by, text in records)
+    return {commit.id: commit for commit in found}
+
+
+def complete(repo: Repository, *revisions: str) -> dict[str, Commit]:
+    """Like `commits`, but refuses a range that a shallow clone cuts off: its edge would pass for a root commit."""
+    found = commits(*revisions)
+    for commit in found.values():
+        if not commit.parents and b"\nparent " in repo.objects.content(commit.id).partition(b"\n\n")[0]:
+            raise too_shallow()
+    return found
+
+
+def steps(found: Mapping[str, Commit], tip: str) -> list[Step]:
+    """The first-parent line within `found`, oldest first."""
+    line = []
+    cursor: str | None = tip
+    while cursor and cursor in found:
+        line.append(found[cursor])
+        cursor = line[-1].parent
+    seen: set[str] = set()
+    result = []
+    for commit in reversed(line):
+        brought_in, pending = [], [commit.id]
+        while pending:
+            current = pending.pop()
+            if current in found and current not in seen:
+                seen.add(current)
+                brought_in.append(found[current])
+                pending += found[current].parents
+        result.append(Step(commit, brought_in))
+    return result
+
+
+def tree_pairs(repo: Repository, line: Sequence[Commit]) -> list[tuple[str, str]]:
+    """Each commit's tree beside its first parent's."""
+    known: dict[str | None, str] = {commit.id: commit.tree for commit in line}
+    return [(known.get(commit.parent) or repo.tree(commit.parent).id, commit.tree) for commit in line]
+
+
+def touching(tip: str, path: str, *options: str) -> list[str]:
+    """The commits that changed a path, newest first."""
+    return git("rev-list", *options, tip, "--", f":(literal){path}").split()
+
+
+def merge_base(*revisions: str) -> str | None:
+    return ask("merge-base", *revisions) or None
+
+
+def is_shallow() -> bool:
+    return ask("rev-parse", "--is-shallow-repository") == "true"
+
+
+def commit_time(commit: str) -> int:
+    return commits("-1", commit, ordered=False)[commit].time

@@ -1,0 +1,121 @@
+"""The acceptance file: a checklist whose rows say what must be true, and how that is proved."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bencium_gates.harness.markdown import Editor, Item, code_span, parse_markdown, split_box
+from bencium_gates.harness.text import tidy
+from bencium_gates.model import BadFile, Tree
+
+_FORM = """write each row as a list item with a box, and its proof below it:
+- [ ] Prices round half up
+  - Verify: `pytest -q`"""
+_TAG_OR_CODE = re.compile(r"(`[^`]*`)|\[deployed\](?!\()", re.IGNORECASE)
+_PROOF = re.compile(r"[*_]*(verify|test|covers)[*_]*\s*:[*_]{0,2}\s*(.*)", re.IGNORECASE | re.DOTALL)
+_LOOKS_LIKE_A_ROW = re.compile(
+    r"[\s>]*+(?:[-*+\u2013\u2022]|\d++[.)])\s*+\[(?:\s*+[xX!~\u2713\u2714]?\s*+|deployed)\](?!\()"
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    text: str
+    line: int
+    ticked: bool
+    deployed: bool
+    verify: tuple[str, ...]
+    tests: tuple[str, ...]
+    covers: tuple[str, ...]
+
+    @property
+    def key(self) -> tuple[str, bool]:
+        return self.text, self.deployed
+
+    @property
+    def proofs(self) -> list[str]:
+        kinds = (("Verify", self.verify), ("Test", self.tests), ("Covers", self.covers))
+        return [f"{label}: {value}" for label, values in kinds for value in values]
+
+
+@dataclass(frozen=True)
+class Checklist:
+    rows: list[Row]
+    stray_lines: list[int]  # meant as rows or proofs, but Markdown does not read them so
+
+
+def row_text(text: str) -> str:
+    """The words by which a row is known: no box, no tag, plain spacing."""
+    return tidy(_TAG_OR_CODE.sub(lambda match: match[1] or "", split_box(text.strip())[1]))
+
+
+def _row(item: Item) -> Row | None:
+    mark, rest = split_box(item.text)
+    deployed = any(not match[1] for match in _TAG_OR_CODE.finditer(rest))
+    if mark is None and not deployed:
+        return None
+    proofs: dict[str, list[str]] = {"verify": [], "test": [], "covers": []}
+    for child in item.children:
+        if proof := _PROOF.fullmatch(child.text):
+            label, value = proof[1].lower(), proof[2]
+            spans = [code_span(value)] if label == "verify" else _span_list(value)
+            if label == "covers" and not spans:
+                spans = [word.strip() for word in value.split(",")]
+            proofs[label] += filter(None, spans)
+    verify, tests, covers = map(tuple, proofs.values())
+    return Row(row_text(rest), item.line, mark == "x", deployed, verify, tests, covers)
+
+
+def _span_list(value: str) -> list[str | None]:
+    """One or more code spans, with at most commas between them. Prose around a span makes it prose."""
+    only_spans = not re.sub(r"`[^`]+`|\band\b", "", value).strip(" ,.\n")
+    return [code_span(span) for span in re.findall(r"`[^`]+`", value)] if only_spans else []
+
+
+def parse_checklist(data: bytes) -> Checklist:
+    document = parse_markdown(data)
+    items = list(document.items())
+    row_items = [(item, row) for item in items if (row := _row(item))]
+    rows = [row for _, row in row_items if row.text]
+    read = {row.line for _, row in row_items} | document.hidden
+    stray = [n for n, line in enumerate(document.lines) if n not in read and _LOOKS_LIKE_A_ROW.match(line)]
+    # A command that is not indented under its row would never run, and the row could then be attested instead.
+    attached = {child.line for item, _ in row_items for child in item.children}
+    for item, row in row_items:
+        if re.search(r"(?im)^\s*(?:[-*+]\s+)?(?:verify|test)\s*:\s*`", item.text.partition("\n")[2]):
+            stray.append(row.line + 1)
+    ends = {item.end for item, _ in row_items}
+    for item in items:
+        proof = _PROOF.fullmatch(item.text)
+        if proof and code_span(proof[2]) and item.line not in attached and item.line in ends:
+            stray.append(item.line)
+    return Checklist(rows, sorted(stray))
+
+
+def read_rows(tree: Tree, path: str) -> list[Row]:
+    """Whatever rows there are, for comparing two versions."""
+    checklist = tree.parsed(path, parse_checklist)
+    return checklist.rows if checklist else []
+
+
+def required_rows(tree: Tree, path: str) -> list[Row]:
+    """The rows to prove. A list that is missing, empty or partly unreadable would pass by saying nothing."""
+    checklist = tree.parsed(path, parse_checklist)
+    if checklist is None:
+        raise BadFile("there is no such file", "bencium-gates init", path)
+    if checklist.stray_lines:
+        line = checklist.stray_lines[0] + 1
+        raise BadFile(f"line {line} looks like a row or its proof, but its box or indentation is off", _FORM, path)
+    if all(row.deployed for row in checklist.rows):
+        raise BadFile("has no local rows" if checklist.rows else "has no rows", _FORM, path)
+    return checklist.rows
+
+
+def with_ticks(data: bytes, ticks: Mapping[tuple[str, bool], bool]) -> bytes:
+    editor = Editor(data)
+    for row in parse_checklist(data).rows:
+        if ticks.get(row.key, row.ticked) != row.ticked:
+            editor.set_box(row.line, " " if row.ticked else "x")
+    return editor.data()

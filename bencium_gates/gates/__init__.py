@@ -1,0 +1,1 @@
+"""The rules: pure functions from a change and a policy to findings."""

@@ -1,0 +1,1 @@
+"""Gathering proof: running commands, reading reports, signing."""

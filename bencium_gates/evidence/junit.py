@@ -1,0 +1,84 @@
+"""JUnit reports: which tests a check really ran."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bencium_gates.harness.text import tidy
+from bencium_gates.model import BadFile
+from bencium_gates.repo.disk import read_file
+
+_CLOCK_GRAIN_SECONDS = 2  # the coarsest modification time among common file systems
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    owner: str  # its class, module or suite
+    status: str  # passed, failed or skipped
+
+
+def report_files(pattern: str) -> list[str]:
+    return [
+        os.path.normpath(path)
+        for path in ([pattern] if os.path.isfile(pattern) else glob.glob(pattern, recursive=True))
+    ]
+
+
+class Report:
+    """Made before its check runs, so that it can tell this run's files from the last run's."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern, self._start = pattern, time.time()
+        self._before = {path: os.stat(path).st_mtime_ns for path in report_files(pattern)}
+
+    def cases(self) -> list[Case]:
+        times = {path: os.stat(path).st_mtime_ns for path in sorted(report_files(self._pattern))}
+        earliest = (self._start - _CLOCK_GRAIN_SECONDS) * 1e9
+        fresh = [path for path, when in times.items() if when != self._before.get(path) and when >= earliest]
+        if not fresh:
+            raise BadFile("this run did not write the report", path=self._pattern)
+        cases = [case for path in fresh for case in _read(path)]
+        if all(case.status == "skipped" for case in cases):
+            raise BadFile("the report holds no test that ran", path=self._pattern)
+        return cases
+
+
+def _read(path: str) -> Iterator[Case]:
+    from xml.etree import ElementTree
+
+    from junitparser import TestCase
+
+    try:
+        root = ElementTree.fromstring(read_file(path))
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise BadFile(f"the report is not valid XML: {error}", path=path) from None
+    # Node's runner puts cases straight under <testsuites>, where a walk by suite would miss them.
+    for suite in root.iter():
+        for element in suite.findall("testcase"):
+            case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
+            failed = case.is_failure or case.is_error
+            owner = " ".join(filter(None, (suite.get("name"), case.classname)))
+            yield Case(tidy(case.name or ""), owner, "failed" if failed else "skipped" if case.is_skipped else "passed")
+
+
+def named(cases: Sequence[Case], wanted: str) -> list[Case]:
+    """The cases with this name, with all their parameters. `Owner::name`, `Owner.name` and `Owner > name` narrow it."""
+    wanted = tidy(wanted)
+
+    def is_called(case: Case, name: str) -> bool:
+        bare = (case.name, case.name.partition("[")[0], case.name.partition("(")[0], case.name.partition("/")[0])
+        return name in bare or case.name.endswith((f" > {name}", f"::{name}"))
+
+    exact = [case for case in cases if is_called(case, wanted)]
+    qualified = re.fullmatch(r"(.+)(?:::| > |\.)(.+)", wanted.partition("[")[0])
+    if exact or not qualified:
+        return exact
+    name = wanted[qualified.start(2) :]
+    owners = set(re.findall(r"\w+", re.sub(r"\.py\b", "", qualified[1])))
+    return [case for case in cases if is_called(case, name) and owners <= set(re.findall(r"\w+", case.owner))]

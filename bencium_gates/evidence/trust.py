@@ -1,0 +1,50 @@
+"""Whether a receipt counts: the policy allows how it was given, and a trusted key signed it where one must."""
+
+from __future__ import annotations
+
+from bencium_gates.harness.paths import SIGNERS
+from bencium_gates.harness.receipts import Receipt, canonical
+from bencium_gates.model import BadFile, Policy, Tree
+
+
+def holds_a_key(signers: bytes) -> bool:
+    lines = signers.removeprefix(b"\xef\xbb\xbf").splitlines()
+    return any(line.strip() and not line.lstrip().startswith(b"#") for line in lines)
+
+
+def signers_of(tree: Tree) -> bytes:
+    try:
+        return tree.read(SIGNERS) or b""
+    except BadFile:
+        return b"unreadable"  # holds "a key" that verifies nothing, so signatures stay required
+
+
+class Trust:
+    def __init__(self, policy: Policy, signers: bytes, at: float | None = None) -> None:
+        """`at` is the time of the commit being judged; None is now."""
+        self.policy, self.signers, self.at = policy, signers, at
+
+    def must_be_signed(self, kind: str) -> bool:
+        listed = kind in self.policy.signed or (kind == "waiver" and bool(self.policy.signed))
+        return listed and holds_a_key(self.signers)
+
+    def signer(self, receipt: Receipt) -> str | None:
+        from bencium_gates.evidence.signing import verified_signer
+
+        signature = receipt.tree.read(f"{receipt.path}.sig")
+        if not signature or not holds_a_key(self.signers):
+            return None
+        return verified_signer(canonical(receipt.statement), signature, receipt.kind, self.signers, self.at)
+
+    def doubt(self, receipt: Receipt) -> str | None:
+        """Why the receipt does not count, if it does not."""
+        if receipt.facts.get("relayed") and receipt.kind not in self.policy.relayed:
+            return f"it was relayed, and the policy's `relayed` does not list {receipt.kind}"
+        if not self.must_be_signed(receipt.kind) or self.signer(receipt):
+            return None
+        if receipt.tree.entry(f"{receipt.path}.sig"):
+            return f"its signature does not fit its content, or the key is not allowed for {receipt.kind} receipts"
+        return "it has no signature"
+
+    def counts(self, receipt: Receipt) -> bool:
+        return self.doubt(receipt) is None

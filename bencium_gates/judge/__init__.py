@@ -1,0 +1,1 @@
+"""Feeds the gates with the index, a branch, a history or a release."""

@@ -1,0 +1,47 @@
+"""Audits what a push is about to send."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from bencium_gates.judge import scope
+from bencium_gates.judge.audit import Audit
+from bencium_gates.model import GateError
+from bencium_gates.repo import branches, history
+from bencium_gates.repo.repository import Repository
+
+
+def audit_range(revisions: str) -> Audit:
+    audit = Audit(Repository())
+    scope.named(audit, revisions)
+    return audit
+
+
+def audit_push() -> Audit:
+    audit = Audit(repo := Repository())
+    default = scope.default_branch(repo)
+    for local, remote_ref, remote in _updates():
+        tip = repo.find(local)  # none for a deletion
+        if tip is None or not remote_ref.startswith(("refs/heads/", "refs/tags/")):
+            continue
+        branch = remote_ref.removeprefix("refs/heads/") if remote_ref.startswith("refs/heads/") else None
+        target = default and branch != default and branches.landing(repo, default, tip)
+        # A branch with a history of its own (pages, our receipts) will never be merged.
+        if not target or history.merge_base(target, tip) or history.is_shallow():
+            scope.ref(audit, branch, tip, repo.find(remote))
+    return audit
+
+
+def _updates() -> list[tuple[str, str, str]]:
+    """The local commit, the remote ref and the remote's commit, for each ref."""
+    env = os.environ
+    if "PRE_COMMIT_REMOTE_BRANCH" in env:  # the runner has read standard input, and tells of the first ref only
+        local = env.get("PRE_COMMIT_TO_REF") or env.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
+        return [(local, env["PRE_COMMIT_REMOTE_BRANCH"], env.get("PRE_COMMIT_FROM_REF", "none"))]
+    lines = (
+        [] if sys.stdin.isatty() else [os.fsdecode(line).rsplit(None, 3) for line in sys.stdin.buffer if line.strip()]
+    )
+    if any(len(fields) != 4 for fields in lines):
+        raise GateError("standard input is not the list of refs that git gives to pre-push")
+    return [(local, remote_ref, remote) for _, local, remote_ref, remote in lines]

@@ -1,0 +1,29 @@
+"""Turns steps into changes, each beside the policy and the keys that stood before it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from bencium_gates.evidence.trust import Trust, signers_of
+from bencium_gates.harness.paths import POLICY, SIGNERS
+from bencium_gates.judge.past import valid_policy
+from bencium_gates.model import Change
+from bencium_gates.repo import history
+from bencium_gates.repo.history import Step
+from bencium_gates.repo.objects import GitTree
+from bencium_gates.repo.repository import Repository
+
+
+def replay(
+    repo: Repository, steps: Sequence[Step], first: Trust, fixed_signers: bool = False
+) -> Iterator[tuple[Step, Change, Trust]]:
+    policy, signers = first.policy, first.signers
+    pairs = history.tree_pairs(repo, [step.commit for step in steps])
+    for step, (old, new), deltas in zip(steps, pairs, repo.objects.diffs(pairs), strict=True):
+        messages = [commit.message for commit in step.brought_in]
+        change = Change(GitTree(repo.objects, old), GitTree(repo.objects, new), deltas, messages)
+        yield step, change, Trust(policy, signers, step.commit.time)
+        if POLICY in deltas:
+            policy = valid_policy(change.new) or policy
+        if SIGNERS in deltas and not fixed_signers:
+            signers = signers_of(change.new)

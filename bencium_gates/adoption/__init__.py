@@ -1,0 +1,1 @@
+"""Bringing a project under the gates, and checking that it still is."""

@@ -1,0 +1,49 @@
+"""The questions of `init`. Each is also a flag, and one that nobody answers is left out, never guessed."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, fields
+
+import click
+
+from bencium_gates.adoption.scan import Scan
+from bencium_gates.harness.text import tidy
+from bencium_gates.output.terminal import printable
+
+_QUESTIONS = {
+    "name": "Project name",
+    "problem": "What problem does it solve?",
+    "user": "Who is its primary user?",
+    "metric": "How is success measured?",
+    "stack": "What is the stack?",
+    "test": "Which command runs the tests?",
+    "deploy": "Which command deploys it?",
+}
+
+
+@dataclass
+class Answers:
+    name: str
+    problem: str
+    user: str
+    metric: str
+    stack: str
+    test: str
+    deploy: str
+
+
+def interview(given: dict[str, str | None], scan: Scan, ask: bool) -> Answers:
+    found = {
+        "name": scan.name or os.path.basename(os.getcwd()),
+        "stack": ", ".join(scan.languages),
+        "test": scan.test_command,
+        "deploy": scan.deploy_command,
+    }
+    answers = {}
+    for name in (field.name for field in fields(Answers)):
+        answer, default = given.get(name), printable(found.get(name) or "")
+        if answer is None:
+            answer = click.prompt(_QUESTIONS[name], default, show_default=bool(default), err=True) if ask else default
+        answers[name] = answer.strip() if name in ("test", "deploy") else tidy(answer)
+    return Answers(**answers)

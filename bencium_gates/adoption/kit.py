@@ -1,0 +1,143 @@
+"""Writes the planning kit, the policy and the workflows. It overwrites nothing, so it is safe to run twice."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from bencium_gates.adoption.blocks import marked, with_block
+from bencium_gates.adoption.interview import Answers
+from bencium_gates.adoption.scan import Scan
+from bencium_gates.adoption.source import Source
+from bencium_gates.harness.acceptance import read_rows
+from bencium_gates.harness.config import read_config
+from bencium_gates.harness.json_file import load_json
+from bencium_gates.harness.paths import CONFIG, MEMORY, POLICY, STATE, TASKS
+from bencium_gates.harness.policy import read_policy
+from bencium_gates.harness.yaml_file import load_yaml
+from bencium_gates.model import BadFile, GateError
+from bencium_gates.output.templates import render
+from bencium_gates.repo import branches, files, porcelain
+from bencium_gates.workflow.project import Project
+
+CLAUDE_SETTINGS = ".claude/settings.json"
+_BUILD_OUTPUT = {"pytest": "__pycache__/", "python": "__pycache__/", "npm": "node_modules/", "cargo": "target/"}
+
+
+class Kit:
+    def __init__(self, project: Project, answers: Answers, scan: Scan) -> None:
+        self._project, self._disk = project, project.disk
+        self._values: dict[str, Any] = {"answers": answers, "scan": scan}
+        self._answers, self._scan = answers, scan
+        self.notes: list[str] = []
+
+    def _existing(self, path: str) -> str | None:
+        """In any letter case: on many file systems a second spelling is the same file."""
+        folder, _, name = path.rpartition("/")
+        found = sorted(
+            (child for child in self._disk.children(folder) if child.lower() == name.lower()), key=name.__ne__
+        )
+        return f"{folder}/{found[0]}".lstrip("/") if found else None
+
+    def _create(self, path: str, template: str, **values: Any) -> None:
+        if not self._existing(path) and not self._project.committed.entry(path):
+            self._project.write(path, render(template, **self._values, **values))
+
+    def _extend(self, path: str, change: Callable[[bytes], bytes]) -> None:
+        path = self._existing(path) or path
+        try:
+            self._project.edit(path, change)
+        except GateError as error:  # a link or another encoding is the user's choice, and no reason to stop half way
+            self.notes.append(f"left as it is: {error}")
+
+    def _config_keys(self) -> set[str]:
+        document = self._disk.parsed(CONFIG, load_yaml)
+        return {key.lower() for key in document} if isinstance(document, dict) else set()
+
+    def check(self) -> None:
+        """Fail before anything is written."""
+        files.check_writable(POLICY)
+        read_policy(self._disk)
+        read_config(self._disk)
+
+    def write_settings(self) -> None:
+        keys = self._config_keys()
+        kept_by_loop = any(map(self._disk.entry, (MEMORY, STATE, ".harness/last-verify")))
+        is_loop = kept_by_loop and bool(keys & {"verify", "deploy", "rollback"})
+        if is_loop and not self._disk.entry(POLICY):
+            self.notes.append(
+                "this is a bencium-loop project, so plan.required and acceptance.require_receipt are false: its"
+                f" prompts would be refused. Set them to true in {POLICY} once your agent uses `approve` and `verify`."
+            )
+        self._create(POLICY, "templates/gates.yaml", strict=not is_loop)
+        self._create(CONFIG, "templates/config.yaml", taken=set())
+        if keys and "verify" not in keys:
+            block = marked(render("templates/config.yaml", **self._values, taken=keys))
+            self._extend(CONFIG, partial(with_block, block=block))
+        self._create(".harness/.gitignore", "templates/gitignore")
+        if porcelain.attempt("check-ignore", "--quiet", "--no-index", STATE).returncode:
+            self._extend(".harness/.gitignore", partial(with_block, block=marked(render("templates/gitignore"))))
+        output = [pattern for tool, pattern in _BUILD_OUTPUT.items() if tool in self._answers.test]
+        if output and not self._existing(".gitignore"):
+            self._project.write(".gitignore", f"{output[0]}\n")
+
+    def write_documents(self) -> None:
+        if not any(name.lower().partition(".")[0] == "readme" for name in self._disk.children("")):
+            self._create("README.md", "templates/README.md")
+        for name in ("PRD.md", "ARCHITECTURE.md", TASKS):
+            self._create(name, f"templates/{name}")
+        for name in ("memory", "rules", "conventions", "glossary", "constraints"):
+            self._create(f".harness/{name}.md", f"templates/{name}.md")
+        self._write_checklist()
+        hides_claude = not self._existing("AGENTS.md") and bool(self._existing("CLAUDE.md"))
+        block = marked(render("templates/AGENTS.md", hides_claude=hides_claude), markdown=True)
+        self._extend("AGENTS.md", partial(with_block, block=block))
+        imports = marked("@AGENTS.md", markdown=True)
+        self._extend("CLAUDE.md", lambda data: data if b"@AGENTS.md" in data else with_block(data, imports))
+
+    def _write_checklist(self) -> None:
+        path, checks = read_policy(self._disk).acceptance_file, read_config(self._disk).checks
+        command = checks[0].cmd if checks else self._answers.test
+        row = render("templates/acceptance-row.md", command=command if "\n" not in command else "")
+        self._create(path, "templates/ACCEPTANCE.md", row=row)
+        rows = [found for found in read_rows(self._disk, path) if not found.deployed]
+        if not rows or (command and not checks and not any(found.verify for found in rows)):
+            self._extend(path, partial(with_block, block=marked(row, markdown=True)))
+        if not command:
+            self.notes.append(
+                f"no test command is known, so `verify` fails until you add one to verify.cmd in {CONFIG}"
+            )
+
+    def write_workflows(self, source: Source, verify_in_ci: bool) -> None:
+        values = {"source": source, "branch": self._default_branch(), "verify_in_ci": verify_in_ci}
+        if self._disk.entry(".gitlab-ci.yml") and not self._disk.entry(".github"):
+            self._create(".gitlab/bencium-gates.yml", "ci/gitlab-ci.yml", **values)
+            self.notes.append("add `include: [.gitlab/bencium-gates.yml]` to .gitlab-ci.yml")
+            return
+        self._create(".github/workflows/bencium-audit.yml", "ci/pull-request.yml", **values)
+        self._create(".github/workflows/bencium-deploy.yml", "ci/deploy.yml", **values)
+        if not read_config(self._disk).deploy:
+            self.notes.append(f"the deploy workflow's last job fails until you set deploy.cmd in {CONFIG}")
+
+    def _default_branch(self) -> str:
+        return branches.default_branch(self._project.repo) or branches.current_branch() or "main"
+
+    def load_context_in_claude(self) -> None:
+        self._extend(CLAUDE_SETTINGS, _with_session_hook)
+
+
+def _with_session_hook(data: bytes) -> bytes:
+    """With no matcher it runs at every start: new, resumed, cleared or compacted."""
+    command = "bencium-gates context"
+    if command.encode() in data:
+        return data
+    settings = load_json(data or b"{}")
+    try:
+        starts = settings.setdefault("hooks", {}).setdefault("SessionStart", [])
+        starts.append({"hooks": [{"type": "command", "command": command}]})
+    except AttributeError:
+        raise BadFile("hooks.SessionStart is not a list") from None
+    text = json.dumps(settings, indent=2, ensure_ascii=False) + "\n"
+    return (text.replace("\n", "\r\n") if b"\r\n" in data else text).encode()

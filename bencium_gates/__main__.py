@@ -1,0 +1,3 @@
+from bencium_gates.cli import main
+
+main()

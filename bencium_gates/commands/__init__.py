@@ -1,0 +1,1 @@
+"""One thin module to a verb."""

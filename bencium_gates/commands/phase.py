@@ -1,0 +1,23 @@
+"""`bencium-gates phase`."""
+
+from __future__ import annotations
+
+import click
+
+from bencium_gates.commands.common import Outcome, verb
+from bencium_gates.harness.state import PHASES
+from bencium_gates.workflow.project import Project
+
+
+@verb
+@click.argument("name", type=click.Choice(PHASES, case_sensitive=False), required=False)
+def command(name: str | None) -> Outcome:
+    """Show or set this work tree's phase.
+
+    Source cannot be committed in the plan and prototype phases.
+    """
+    project = Project()
+    if name:
+        project.set_phase(name)
+    phase = project.state().get("phase")
+    return Outcome(phase or "none", {"phase": phase})

@@ -1,0 +1,23 @@
+"""`bencium-gates push-receipts`."""
+
+from __future__ import annotations
+
+import click
+
+from bencium_gates.commands.common import Outcome, verb
+from bencium_gates.judge.scope import checked_out_branch
+from bencium_gates.output.terminal import count
+from bencium_gates.workflow.delivery import Delivery
+from bencium_gates.workflow.project import Project
+
+
+@verb
+@click.option("--remote", default="origin", show_default=True)
+def command(remote: str) -> Outcome:
+    """For CI: push new receipts to the branch or, if it is protected, to bencium-receipts.
+
+    If neither takes them, it prints them and fails. On GitHub it authenticates with $GH_TOKEN.
+    """
+    branch, pushed = Delivery(Project(), remote).send(checked_out_branch())
+    text = f"pushed {count(len(pushed), 'file')} to {branch}" if pushed else "the remote has every receipt already"
+    return Outcome(text, {"branch": branch, "pushed": pushed})

@@ -1,0 +1,50 @@
+"""`bencium-gates report`."""
+
+from __future__ import annotations
+
+import os
+from datetime import datetime
+from typing import Any
+
+import click
+
+from bencium_gates.commands.common import Outcome, verb
+from bencium_gates.judge import scope
+from bencium_gates.judge.audit import Audit
+from bencium_gates.output.templates import render
+from bencium_gates.output.terminal import printable
+from bencium_gates.repo import files
+from bencium_gates.repo.repository import Repository
+from bencium_gates.workflow.reporting import report_data
+from bencium_gates.workflow.trail import Trail
+
+
+@verb
+@click.option("--html", type=click.Path(dir_okay=False), help="Write one self-contained page to this file.")
+@click.option("--date", "day", type=click.DateTime(["%Y-%m-%d"]), help="Only what was live on this day, in UTC.")
+def command(html: str | None, day: datetime | None) -> Outcome:
+    """Show the trail for an auditor: releases and rollbacks, with who approved and what was verified."""
+    repo = Repository()
+    head, audit = repo.commit("HEAD"), Audit(repo)
+    trail = Trail(repo, head)
+    scope.since_adoption(audit, head, pushed=head)
+    data = {
+        "project": os.path.basename(os.getcwd()),
+        "head": head,
+        **report_data(trail, audit.findings, day and day.date()),
+    }
+    if html is None:
+        return Outcome(render("templates/report.txt", **_printable(data)).rstrip(), data)
+    target = os.path.abspath(os.path.join(repo.invoked_in, html))
+    # The user named this place, so it may lie outside the repository. Inside, a link could have been planted.
+    root = "." if target.startswith(f"{os.getcwd()}/") else os.path.dirname(target)
+    files.write(os.path.relpath(target, root), render("templates/report.html", **_printable(data)), root=root)
+    return Outcome(f"wrote {html}", data)
+
+
+def _printable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _printable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_printable(item) for item in value]
+    return printable(value) if isinstance(value, str) else value

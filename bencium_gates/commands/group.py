@@ -35,7 +35,7 @@ class _Verbs(click.Group):
         for title, verbs in SECTIONS.items():
             commands = filter(None, (self.get_command(ctx, verb) for verb in verbs))
             with formatter.section(title):
-                formatter.write_dl([(f"{command.name:13}", command.get_short_help_str(90)) for command in commands])
+                formatter.write_dl([(f"{command.name:13}", command.get_short_help_str(120)) for command in commands])
 
 
 @click.command("hook")

@@ -15,6 +15,8 @@ def findings(change: Change, policy: Policy, phase: str | None, open_plan: str |
         return []
     if open_plan:
         way_out = f"ask for the plan to be approved: bencium-gates approve {shell_word(plan_slug(open_plan))}"
+    elif policy.plan_required:
+        way_out = 'write a plan, and ask for its approval: bencium-gates next "<title>"'
     else:
         way_out = "when the plan is agreed: bencium-gates phase build"
     way_out += "\nuntil then, unstage these files; documents and _prototype/ can be committed"

@@ -92,7 +92,8 @@ def _way_out(change: Change, counts: Counts) -> str:
             lines.append(f"list them under ## Files in {path}, and ask for approval again: {approve}")
         else:
             lines.append(f"{path} has no approval that counts for its present text; ask for one: {approve}")
-    return "\n".join([*lines, f'{"or " if lines else ""}plan this work: bencium-gates next "<title>"'])
+    otherwise = "or, if that is someone else's work, plan yours" if lines else "plan this work"
+    return "\n".join([*lines, f'{otherwise}: bencium-gates next "<title>"'])
 
 
 def _cure(then: Tree, path: str) -> Callable[[Later], bool]:

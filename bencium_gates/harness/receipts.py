@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 
 from bencium_gates.harness.paths import RECEIPTS
 from bencium_gates.harness.patterns import compile_patterns
@@ -10,10 +11,10 @@ from bencium_gates.model import BadFile, Change, Tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
     from typing import Any
 
-    Counts = Callable[["Receipt"], bool]
+Counts = Callable[["Receipt"], bool]
 
 KINDS = ("verify", "approval", "red", "done", "waiver", "deploy", "smoke", "rollback")
 FORMAT_VERSION = 1

@@ -50,6 +50,9 @@ class Staged:
         if self.head:
             found += content_findings(change, self.trust, guard_deployed=phase != "smoke")
         found = self._settle(found, change, self.head)
+        # One approval clears both plan rules, so a path is named once.
+        closed = {finding.path for finding in found if finding.rule == "plan/phase"}
+        found = [finding for finding in found if finding.rule != "plan/unapproved" or finding.path not in closed]
         if any(finding.blocks and not _is_final(finding) for finding in found):
             found = self._that_stand_on_the_branch(found, phase)
         return self._unless_undecidable(found)

@@ -13,14 +13,15 @@ from bencium_gates.model import Change, Finding
 
 def findings(change: Change) -> list[Finding]:
     files = {path: change.sides(path) for path in change.deltas if may_call_us(path)}
-    if not any(old and (b"bencium" in old or b"/ci@" in old) for old, _ in files.values()):
-        return []
 
     def read(path: str, data: bytes | None) -> Wiring:
-        wiring = data and change.tolerate(lambda: read_wiring(path, data))
-        return wiring or Wiring()
+        if data is None or not (b"bencium" in data.lower() or b"/ci@" in data):
+            return Wiring()
+        return change.tolerate(lambda: read_wiring(path, data)) or Wiring()
 
     old = {path: read(path, sides[0]) for path, sides in files.items()}
+    if not any(wiring.guards for wiring in old.values()):
+        return []
     new = {path: read(path, sides[1]) for path, sides in files.items()}
     headline, repair = "a hook or workflow drops or downgrades the gates", "keep the gates as they were"
     found = []

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from site_support import serving
 from support import LENIENT, POLICY, ROOT, STRICT, TESTS, Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -80,3 +81,10 @@ def published(tmp_path_factory, isolated):
     copy.git("add", "--all")
     copy.sneak()
     return copy
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with serving(tmp_path) as running:
+        yield running

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pexpect
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -127,6 +128,15 @@ class Project:
         result = self.gates(*args, **options)
         assert result.ok, result
         return result
+
+    def converse(self, args, *exchanges):
+        """Run on a pseudo-terminal, answering each prompt in turn. Returns the exit code."""
+        child = pexpect.spawn(PROGRAM, args, cwd=self.path, encoding="utf-8", timeout=60)
+        for prompt, answer in exchanges:
+            child.expect_exact(prompt)
+            child.sendline(answer)
+        child.expect(pexpect.EOF)
+        return child.wait()
 
     def try_git(self, *args, **options):
         return self.run("git", *args, **options)

@@ -6,7 +6,6 @@ import click
 
 from bencium_gates.commands.common import Outcome, verb
 from bencium_gates.output.status import long_status
-from bencium_gates.output.terminal import inert
 from bencium_gates.workflow.briefing import briefing
 from bencium_gates.workflow.project import Project
 from bencium_gates.workflow.standing import standing
@@ -21,4 +20,4 @@ def command(max_chars: int) -> Outcome:
     status = f"===== Status\n{long_status(data)[:1000]}"
     parts = briefing(project, max_chars - len(status))
     text = "\n\n".join([*(f"===== {part['title']} ({part['path']})\n{part['text']}" for part in parts), status])
-    return Outcome(inert(text)[: max_chars - 1], {"parts": parts, "status": data})
+    return Outcome(text, {"parts": parts, "status": data})

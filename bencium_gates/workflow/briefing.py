@@ -6,6 +6,7 @@ from bencium_gates.harness.acceptance import read_rows
 from bencium_gates.harness.memory import split_handoff
 from bencium_gates.harness.paths import ARCHIVE, MEMORY
 from bencium_gates.harness.text import decode
+from bencium_gates.output.terminal import inert
 from bencium_gates.workflow import planning
 from bencium_gates.workflow.project import Project
 from bencium_gates.workflow.standing import read_tasks
@@ -33,7 +34,7 @@ def briefing(project: Project, budget: int) -> list[dict[str, str]]:
         ("Now", "tasks.md", "\n".join(f"- {task.title}" for task in read_tasks(project).open)),
         ("Unticked rows", checklist, "\n".join(unticked)),
     ]
-    parts = [(title, path, text.strip()) for title, path, text in parts if text.strip()]
+    parts = [(title, path, inert(text.strip()[:budget])) for title, path, text in parts if text.strip()]
     shares = _shares([len(text) for _, _, text in parts], budget - sum(len(path) + _OVERHEAD for _, path, _ in parts))
     return [
         {"title": title, "path": path, "text": text if len(text) <= share else f"{text[:share]}\n[cut: read the file]"}

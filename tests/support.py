@@ -57,8 +57,10 @@ class Result:
         self.text = self.out + self.err
         assert "Traceback (most" not in self.text.replace("| Traceback", ""), self.text
 
-    def __repr__(self):
+    def __str__(self):
         return f"<exit {self.code}>\n{self.text}"
+
+    __repr__ = __str__
 
     @property
     def ok(self):
@@ -69,7 +71,7 @@ class Result:
         return json.loads(self.out)
 
     def labelled(self, label):
-        return sorted(set(re.findall(rf"^{label}\[(.+?)\]", self.text, re.MULTILINE)))
+        return sorted(set(re.findall(rf"^ *{label}\[(.+?)\]", self.text, re.MULTILINE)))
 
     @property
     def rules(self):

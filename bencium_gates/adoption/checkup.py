@@ -35,15 +35,16 @@ def checkup(project: Project) -> list[Protection]:
 def _hooks(project: Project) -> Iterator[Protection]:
     stages = project.disk.parsed(PRE_COMMIT_CONFIG, configured_stages) or []
     lefthook = next((name for name in project.disk.children("") if name.lstrip(".").startswith("lefthook.")), None)
-    uses_lefthook = lefthook and b"bencium" in (project.disk.read(lefthook) or b"")
+    settings = (project.disk.read(lefthook) if lefthook else None) or b""
+    uses_lefthook = b"bencium" in settings
     for hook_id, hook in HOOK_IDS.items():
         fix = "lefthook install" if uses_lefthook else "bencium-gates install"
         if stages and not porcelain.config("core.hooksPath"):
             fix = " ".join([pre_commit.runner(project.repo) or "pre-commit", *INSTALL_ARGS])
             fix = fix if hook in stages else f"add `- id: {hook_id}` to {PRE_COMMIT_CONFIG}, then: {fix}"
-        yield Protection(f"{hook} hook", probe(project, hook), fix)
-    if lefthook and uses_lefthook:
-        is_strict = b"assert_lefthook_installed: true" in (project.disk.read(lefthook) or b"")
+        yield Protection(f"{hook} hook", probe(project, hook, uses_lefthook), fix)
+    if uses_lefthook:
+        is_strict = b"assert_lefthook_installed: true" in settings
         problem = None if is_strict else "lefthook passes every commit when its binary is missing"
         yield Protection("lefthook", problem, f"add `assert_lefthook_installed: true` to {lefthook}")
 

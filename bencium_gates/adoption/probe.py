@@ -14,10 +14,14 @@ from bencium_gates.repo import porcelain
 from bencium_gates.workflow.project import Project
 
 
-def probe(project: Project, hook: str) -> str | None:
+def probe(project: Project, hook: str, uses_lefthook: bool) -> str | None:
     """Why the hook would not stop a commit or push, if it would not. Our hooks answer the probe by refusing."""
     env = {PROBE: "1", "SKIP": ",".join([os.environ.get("SKIP", ""), *_other_hook_ids(project)]).strip(",")}
     with TemporaryDirectory() as folder:
+        if hook == "pre-commit" and uses_lefthook:  # which skips its commands when nothing is staged
+            env["GIT_INDEX_FILE"] = f"{folder}/index"
+            porcelain.run("read-tree", project.head or "--empty", env=env)
+            porcelain.run("update-index", "--force-remove", "--", *list(project.committed.files())[:1], env=env)
         if hook == "pre-push" and project.head:
             object_format = porcelain.run("rev-parse", "--show-object-format").strip()
             porcelain.run("init", "--quiet", "--bare", f"--object-format={object_format}", folder)

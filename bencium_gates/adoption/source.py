@@ -30,7 +30,7 @@ class Source(NamedTuple):
 
     @property
     def requirement(self) -> str:
-        return f"bencium-gates @ git+{self.url}@{self.revision}"
+        return f"git+{self.url}@{self.revision}"
 
 
 def _as_url(location: str, folder: str) -> str:

@@ -19,7 +19,8 @@ _CLOCK_GRAIN_SECONDS = 2  # the coarsest modification time among common file sys
 @dataclass(frozen=True)
 class Case:
     name: str
-    owner: str  # its class, module or suite
+    suite: str
+    classname: str
     status: str  # passed, failed or skipped
 
 
@@ -63,8 +64,12 @@ def _read(path: str) -> Iterator[Case]:
         for element in suite.findall("testcase"):
             case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
             failed = case.is_failure or case.is_error
-            owner = " ".join(filter(None, (suite.get("name"), case.classname)))
-            yield Case(tidy(case.name or ""), owner, "failed" if failed else "skipped" if case.is_skipped else "passed")
+            yield Case(
+                tidy(case.name or ""),
+                suite.get("name", ""),
+                case.classname or "",
+                "failed" if failed else "skipped" if case.is_skipped else "passed",
+            )
 
 
 def named(cases: Sequence[Case], wanted: str) -> list[Case]:
@@ -73,7 +78,8 @@ def named(cases: Sequence[Case], wanted: str) -> list[Case]:
 
     def is_called(case: Case, name: str) -> bool:
         bare = (case.name, case.name.partition("[")[0], case.name.partition("(")[0], case.name.partition("/")[0])
-        return name in bare or case.name.endswith((f" > {name}", f"::{name}"))
+        joined = (f"{case.suite} {name}", name.replace(" > ", " "))  # Jest puts only a space after a suite's title
+        return name in bare or case.name in joined or case.name.endswith((f" > {name}", f"::{name}"))
 
     exact = [case for case in cases if is_called(case, wanted)]
     qualified = re.fullmatch(r"(.+)(?:::| > |\.)(.+)", wanted.partition("[")[0])
@@ -81,4 +87,8 @@ def named(cases: Sequence[Case], wanted: str) -> list[Case]:
         return exact
     name = wanted[qualified.start(2) :]
     owners = set(re.findall(r"\w+", re.sub(r"\.py\b", "", qualified[1])))
-    return [case for case in cases if is_called(case, name) and owners <= set(re.findall(r"\w+", case.owner))]
+    return [
+        case
+        for case in cases
+        if is_called(case, name) and owners <= set(re.findall(r"\w+", f"{case.suite} {case.classname}"))
+    ]

@@ -66,5 +66,7 @@ def may_call_us(path: str) -> bool:
     return (
         is_workflow(path)
         or path in (PRE_COMMIT_CONFIG, ".gitlab-ci.yml")
-        or path.startswith((".husky/", ".githooks/", ".gitlab/", "lefthook.", ".lefthook.", ".config/lefthook."))
+        or path.startswith(
+            (".husky/", ".githooks/", ".lefthook/", ".gitlab/", "lefthook.", ".lefthook.", ".config/lefthook.")
+        )
     )

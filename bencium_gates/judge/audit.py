@@ -160,6 +160,8 @@ def _attributed(finding: Finding, commit: str, revision: str) -> Finding:
             finding.help = (
                 f'git revert it if it was a mistake; either way, a person must acknowledge it: {waive}"<why>"'
             )
+    elif finding.rule == "plan/unapproved":
+        finding.help += "\nan approval that comes afterwards records these files as already changed, and clears this"
     elif finding.rule == "decision/invalid" and not finding.path:
         finding.help = f'reword the commit, or if it is already shared: {waive}"<why>"'
     return finding

@@ -26,7 +26,7 @@ def command(name: str | None, by: str | None, key: str | None) -> Outcome:
 
     PLAN is a slug or a path. The approval binds to the plan's text: edit it, and it is unapproved.
     """
-    project = Project()
+    project = Project(cached=True)
     chosen = planning.choose(project, name)
     path, plan, again = chosen.path, chosen.plan, chosen.command("approve")
     if plan.problems:

@@ -27,7 +27,7 @@ def command(title: str | None, supersedes: str | None, extend: str | None, **sec
     """Write the next decision record, listing what is waiting for one under ## Affects."""
     if bool(title) == bool(extend) or (extend and (supersedes or any(sections.values()))):
         raise GateError("give a TITLE with its reasons, or --extend ID alone", "bencium-gates decide --help")
-    project = Project()
+    project = Project(cached=True)
     earlier = _accepted(project, name) if (name := extend or supersedes) else None
     affects = pending.undecided(project)
     if title:

@@ -19,7 +19,7 @@ def audit_range(revisions: str) -> Audit:
 
 
 def audit_push() -> Audit:
-    audit = Audit(repo := Repository())
+    audit = Audit(repo := Repository(cached=True))
     default = scope.default_branch(repo)
     for local, remote_ref, remote in _updates():
         tip = repo.find(local)  # none for a deletion

@@ -11,6 +11,8 @@ from bencium_gates.model import GateError
 from bencium_gates.repo import branches, history
 from bencium_gates.repo.repository import Repository
 
+_PASSED = "audited-up-to"
+
 
 def named(audit: Audit, revisions: str) -> None:
     """`A...B`, `A..B`, or one commit."""
@@ -66,6 +68,18 @@ def ref(audit: Audit, branch: str | None, tip: str, pushed: str | None, with_his
 
 def since_adoption(audit: Audit, tip: str, pushed: str | None) -> None:
     """Everything since the gates were adopted, so that a refused commit does not ride out on the next push."""
+    repo = audit.repo
+    # Early word need not judge again what it has already passed. CI keeps no cache, and judges it all.
+    passed = repo.find(repo.cache.get(_PASSED) or "none") if repo.is_cached else None
+    if passed and history.is_on_line(passed, tip):
+        audit.line(passed, tip)
+    else:
+        _whole_line(audit, tip, pushed)
+    if repo.is_cached and audit.passed and repo.tree(tip).entry(POLICY):
+        repo.cache.put(_PASSED, tip)
+
+
+def _whole_line(audit: Audit, tip: str, pushed: str | None) -> None:
     if history.is_shallow():
         history.complete(audit.repo, "--first-parent", tip)
     adoption = history.touching(tip, POLICY, "--first-parent")[-1:]

@@ -92,6 +92,12 @@ def touching(tip: str, path: str, *options: str) -> list[str]:
     return git("rev-list", *options, tip, "--", f":(literal){path}").split()
 
 
+def is_on_line(commit: str, tip: str) -> bool:
+    """Whether first parents lead from `tip` to `commit`."""
+    line = git("rev-list", "--first-parent", "--parents", f"{commit}..{tip}", "--").splitlines()
+    return line[-1].split()[1:2] == [commit] if line else commit == tip
+
+
 def merge_base(*revisions: str) -> str | None:
     return ask("merge-base", *revisions) or None
 

@@ -28,7 +28,7 @@ class Repository:
         self.invoked_in = os.getcwd()
         if way_up:
             os.chdir(way_up)
-        self.cache = Cache(self.common_dir)
+        self.cache, self.is_cached = Cache(self.common_dir), cached
         self.objects = Objects(reader, object_format, self.cache if cached else None)
 
     def find(self, revision: str) -> str | None:

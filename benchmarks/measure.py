@@ -1,0 +1,174 @@
+"""Times every hook and command beside the peers, on generated repositories and optionally a real one."""
+
+import argparse
+import os
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import Case, shell, table
+
+ROOT = Path(__file__).resolve().parent.parent
+# files, tasks, commits to a task, tasks to a release
+SHAPES = {"small": (50, 10, 20, 2), "releases": (1000, 500, 10, 1), "large": (100_000, 1000, 20, 2)}
+PARTS = ("hooks", "commits", "history", "commands")
+STAGES = "-t pre-commit -t prepare-commit-msg -t commit-msg"
+EDIT = 'echo "value = $RANDOM$RANDOM" > bench/app.py; git add bench'
+EDIT_TEST = 'sed -i.old "2s/==.*/== $RANDOM$RANDOM/" bench/test_app.py; rm bench/*.old; git add bench'
+WRITE_PLAN = (
+    "printf '# Bench %s\\n## Problem\\nSlow.\\n## Files\\n- bench/\\n## Approach\\nTime it.\\n## Done when\\nFast.\\n"
+    "## Test\\n`test -e bench/green`\\n' $RANDOM$RANDOM > .harness/plans/bench.md"
+)
+ANY_VERDICT = (0, 1)
+
+
+def ours(arguments, before="", exits=(0,)):
+    return Case(f"`{arguments}`", f"bencium-gates {arguments}", before, exits)
+
+
+def prepare(folder):
+    """An approved plan, with work under it."""
+    shell(folder, f"mkdir -p bench .harness/plans; {WRITE_PLAN}; bencium-gates approve bench --by Lead")
+    Path(folder, "bench/test_app.py").write_text(
+        "".join(f"def test_{n}():\n    assert f({n}) == 1\n\n" for n in range(200))
+    )
+    Path(folder, ".git/message").write_text("feat: change a value\n\nIt was wrong.\n")
+    shell(folder, f"{EDIT}; git commit -qm 'feat: start timing'; git update-ref refs/remotes/origin/main HEAD")
+
+
+def hooks(name, folder, rounds):
+    shell(folder, "bencium-gates install; git switch -qC topic; " + EDIT + "; git commit -qm 'feat: more'")
+    push = f"refs/heads/topic {shell(folder, 'git rev-parse HEAD')} refs/heads/topic {'0' * 40}\n"
+    cases = [
+        Case("conventional-pre-commit", "conventional-pre-commit .git/message"),
+        Case("gitlint", "gitlint --msg-filename .git/message", exits=tuple(range(10))),
+        Case("commitizen", "cz check --commit-msg-file .git/message"),
+        Case("Python doing nothing", f"{shlex.quote(sys.executable)} -c pass"),
+        Case("git's own diff of the index", "git diff-index --cached --raw HEAD"),
+        Case("pre-commit hook", ".git/hooks/pre-commit", EDIT),
+        Case("backstop", "env GIT_EDITOR=: .git/hooks/prepare-commit-msg .git/message"),
+        Case("commit-msg hook", ".git/hooks/commit-msg .git/message"),
+        Case("pre-commit hook, a test edited too", ".git/hooks/pre-commit", EDIT_TEST),
+        Case("pre-push hook, one commit", ".git/hooks/pre-push origin none", "git reset -q HEAD -- bench", stdin=push),
+    ]
+    table(f"Hooks, {name}", folder, cases, rounds)
+    shell(folder, "git reset -q --hard; git switch -q main; bencium-gates uninstall")
+
+
+def commits(name, folder, rounds):
+    """The runners call the installed programs, which is what they do with their own environments once built."""
+    entries = {
+        "ours": [
+            (stage, f"bencium-gates hook {stage}") for stage in ("pre-commit", "prepare-commit-msg", "commit-msg")
+        ],
+        "peer": [("commit-msg", "conventional-pre-commit")],
+    }
+    cases = [Case("no hooks", "git commit -qm 'feat: x'", EDIT)]
+
+    def add(label, set_up):
+        hooks_folder = f".git/hooks-{len(cases)}"
+        shell(folder, f"rm -rf .git/hooks; mkdir .git/hooks; {set_up}; mv .git/hooks {hooks_folder}")
+        cases.append(Case(label, f"git -c core.hooksPath={hooks_folder} commit -qm 'feat: x'", EDIT))
+
+    add("ours, native", "bencium-gates install")
+    add("gitlint, native", "gitlint install-hook")
+    cases[-1] = cases[-1]._replace(command=cases[-1].command + " -m 'It was wrong, and now it is right.'")
+    for runner in ("pre-commit", "prek"):
+        for who, listed in entries.items():
+            lines = (
+                f"  - {{id: {stage}, name: x, entry: {entry}, language: system, stages: [{stage}], always_run: true,"
+                f" pass_filenames: {stage != 'pre-commit'}}}\n"
+                for stage, entry in listed
+            )
+            config = Path(folder).with_name(f"{who}.yaml")
+            config.write_text("repos:\n- repo: local\n  hooks:\n" + "".join(lines))
+            stages = STAGES if who == "ours" else "-t commit-msg"
+            label = "ours" if who == "ours" else "conventional-pre-commit"
+            add(f"{label}, under {runner}", f"{runner} install -c {shlex.quote(str(config))} {stages}")
+    table(f"A whole `git commit`, {name}", folder, cases, max(3, rounds // 3))
+
+
+def history(name, folder, _):
+    total = int(shell(folder, "git rev-list --count --first-parent main")) - 1
+    span = f"main~{min(total, 400)}..main"
+    cases = [
+        ours(f"audit {span}", exits=ANY_VERDICT),
+        Case("`git log -p --first-parent`", f"git log -p --first-parent {span}"),
+        Case("`gitlint --commits`", f"gitlint --commits {span}", exits=tuple(range(253))),
+    ]
+    table(f"The last {min(total, 400)} steps, {name}", folder, cases, 3, warm_up=False)
+    if total > 2000 and name != "real":
+        cases = [ours("audit main~2000..main"), ours("audit"), Case("`git log -p`", f"git log -p main~{total}..main")]
+        table(f"All {total:,} steps, {name}", folder, [*cases, ours("report --html ../report.html")], 3, warm_up=False)
+
+
+def commands(name, folder, _):
+    commit = "git add -A; git commit -q --allow-empty -m 'chore: next'"
+    cases = [
+        ours("phase"),
+        ours("status", "bencium-gates status"),
+        ours("status --short"),
+        ours("context"),
+        ours("handoff Timing"),
+        ours("feature Idea", "printf '## Now\\n## Roadmap\\n' > tasks.md"),
+        ours("promote"),
+        ours("retro Slow"),
+        ours("decide Timing --why Speed"),
+        ours("next Bench", f"git rm -q .harness/plans/bench.md; {commit}"),
+        ours("approve --by Lead", WRITE_PLAN),
+        ours("red"),
+        ours("done", f"touch bench/green; {commit}"),
+        ours("verify --commit", commit),
+        ours("deploy-gate"),
+        ours("deploy-gate --rerun"),
+        ours("deploy --commit"),
+        ours("smoke --commit"),
+        ours("rollback Slow --yes --commit"),
+        ours("waive --deploy Timing --by Lead", exits=ANY_VERDICT),
+        ours("loop -- true"),
+        ours("install"),
+        ours("doctor", exits=ANY_VERDICT),
+        ours("uninstall"),
+        ours("report"),
+        ours("init --hooks native"),
+    ]
+    table(f"Commands, {name}", folder, cases, 1, warm_up=False)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--real", metavar="CLONE", help="a clone of a real project; it is copied, not changed")
+    parser.add_argument("--only", nargs="+", choices=[*SHAPES, "real"], default=[*SHAPES, "real"])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--rounds", type=int, default=31)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n")
+        os.environ.update(GIT_CONFIG_GLOBAL=f"{scratch}/gitconfig", PRE_COMMIT_HOME=scratch, PREK_HOME=scratch)
+        print(f"{shell('.', 'git --version')}, Python {sys.version.split()[0]}, {os.cpu_count()} cores")
+        for name in (name for name in options.only if name != "real" or options.real):
+            folder = f"{scratch}/{name}"
+            if name == "real":
+                shell(".", f"git clone -q {shlex.quote(options.real)} {folder}; cd {folder}; git switch -qC main")
+                shell(folder, "git remote remove origin")
+            else:  # in a process of its own: a child's peak memory starts from its parent's
+                shell(
+                    ".",
+                    shlex.join([sys.executable, f"{ROOT}/benchmarks/histories.py", folder, *map(str, SHAPES[name])]),
+                )
+            if "history" in options.parts:
+                history(name, folder, options.rounds)
+            if name == "real":
+                adopt = "from histories import SETTINGS; from pathlib import Path; Path('.harness').mkdir()\n"
+                adopt += "for path, text in SETTINGS.items(): open(path, 'a').write(text.replace(', waiver', ''))"
+                shell(folder, f"PYTHONPATH={shlex.quote(str(ROOT / 'benchmarks'))} python -B -c {shlex.quote(adopt)}")
+                shell(folder, "git add -A; git commit -qm 'chore: adopt'")
+            prepare(folder)
+            for part in (hooks, commits, commands):
+                if part.__name__ in options.parts and name != "releases":
+                    part(name, folder, options.rounds)
+
+
+if __name__ == "__main__":
+    main()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -11,6 +12,7 @@ from bencium_gates.model import GateError
 def main() -> None:
     args = sys.argv[1:]
     if args[:1] == ["hook"] and len(args) > 1 and not {"--help", "-h"} & set(args):
+        gc.set_threshold(50_000)  # a commit hook ends before any garbage matters
         code = _guarded(args, is_hook=True)
         sys.stderr.flush()
         os._exit(code)  # a hook has nothing to clean up, and Python's orderly exit is a tenth of its time

@@ -64,7 +64,7 @@ class Tree:
     def __init__(self) -> None:
         self._derived: dict[object, Any] = {}
 
-    def children(self, folder: str) -> dict[str, Entry]:
+    def children(self, folder: str, prefix: str = "") -> dict[str, Entry]:
         raise NotImplementedError
 
     def blob(self, entry: Entry, path: str) -> bytes:
@@ -84,8 +84,7 @@ class Tree:
         return result
 
     def entry(self, path: str) -> Entry | None:
-        folder, _, name = path.rpartition("/")
-        return self.children(folder).get(name)
+        raise NotImplementedError
 
     def read(self, path: str) -> bytes | None:
         entry = self.entry(path)

@@ -29,10 +29,10 @@ def run_hook(name: str, args: list[str]) -> int:
     return hooks[name](args)
 
 
-def _staged(repo: Repository) -> Staged:
+def _judge() -> type[Staged]:
     from bencium_gates.judge.staged import Staged
 
-    return Staged(repo)
+    return Staged
 
 
 def _pre_commit(_: list[str]) -> int:
@@ -41,14 +41,14 @@ def _pre_commit(_: list[str]) -> int:
 
         audit = audit_range(f"{os.environ['PRE_COMMIT_FROM_REF']}...{os.environ['PRE_COMMIT_TO_REF']}")
         return _verdict(audit.findings, audit.notes)
-    repo = Repository(cached=True)
+    repo = Repository(cached=True, meanwhile=_judge)
     if "PRE_COMMIT" in os.environ and "GIT_AUTHOR_DATE" in os.environ:  # the second is set only by a real commit
         from bencium_gates.adoption.stages import require_installed
 
         require_installed(repo)
     if repo.is_under_way("MERGE_HEAD"):
         return 0
-    staged = _staged(repo)
+    staged = _judge()(repo)
     code = _verdict(_with_staging_advice(staged.pre_commit(), staged), staged.change.notes)
     if code == 0:
         repo.cache.put(_stamp_key(repo), _stamp(staged))
@@ -57,11 +57,11 @@ def _pre_commit(_: list[str]) -> int:
 
 def _backstop(args: list[str]) -> int:
     """`git commit --no-verify` still runs prepare-commit-msg."""
-    repo = Repository(cached=True)
+    repo = Repository(cached=True, meanwhile=_judge)
     # Git writes MERGE_MSG for a cherry-pick or a revert too, even a clean one.
     if repo.is_under_way("MERGE_HEAD", "MERGE_MSG", "rebase-merge", "rebase-apply"):
         return 0
-    staged = _staged(repo)
+    staged = _judge()(repo)
     found = [] if repo.cache.take(_stamp_key(repo)) == _stamp(staged) else staged.pre_commit()
     path = _message_file(repo, args)
     if os.environ.get("GIT_EDITOR") == ":":  # no editor follows, so the message is final
@@ -72,10 +72,10 @@ def _backstop(args: list[str]) -> int:
 
 
 def _commit_msg(args: list[str]) -> int:
-    repo = Repository(cached=True)
+    repo = Repository(cached=True, meanwhile=_judge)
     if repo.is_under_way("MERGE_HEAD"):
         return 0
-    staged, path = _staged(repo), _message_file(repo, args)
+    staged, path = _judge()(repo), _message_file(repo, args)
     return _verdict(staged.commit_msg(_read(path)), staged.change.notes, path)
 
 

@@ -108,8 +108,8 @@ def time_in_name(path: str) -> str:
 
 def receipt_paths(tree: Tree, kind: str, digest: str = "") -> list[str]:
     """Newest first, found by name alone."""
-    folder, prefix = f"{RECEIPTS}/{kind}", digest[:16]
-    names = [name for name in tree.children(folder) if name.startswith(prefix) and name.endswith(".json")]
+    folder = f"{RECEIPTS}/{kind}"
+    names = [name for name in tree.children(folder, digest[:16]) if name.endswith(".json")]
     return [f"{folder}/{name}" for name in sorted(names, key=time_in_name, reverse=True)]
 
 

@@ -10,7 +10,7 @@ from bencium_gates.harness.messages import reverted_commits, speaks_of_reverting
 from bencium_gates.harness.paths import POLICY
 from bencium_gates.harness.policy import read_policy
 from bencium_gates.model import BadFile, Change, Deltas, Finding, Policy, Tree
-from bencium_gates.repo import history
+from bencium_gates.repo import diffs, history
 from bencium_gates.repo.history import Commit, Step
 from bencium_gates.repo.repository import Repository
 
@@ -58,8 +58,8 @@ class Past:
             history.commits("--first-parent", f"-{LOOKBACK_STEPS}", self._base, ordered=False) if self._base else {}
         )
         line = [commit for commit in recent.values() if commit.parents]
-        diffs = self._repo.objects.diffs(history.tree_pairs(self._repo, line))
-        return {fingerprint(deltas): commit for commit, deltas in zip(line, diffs, strict=True)}
+        made = diffs.stream(history.tree_pairs(self._repo, line))
+        return {fingerprint(deltas): commit for commit, deltas in zip(line, made, strict=True)}
 
     def _named(self, names: Sequence[str]) -> list[Commit]:
         """Only ancestors: anyone can make a stray commit whose inverse is the change they want."""
@@ -75,7 +75,7 @@ class Past:
         commits = {commit.id: commit for commit in (*named, inverse) if commit and commit.parents}
         if not commits:
             return found
-        reverted = list(self._repo.objects.diffs(history.tree_pairs(self._repo, list(commits.values()))))
+        reverted = [self._repo.change(commit.parent, commit.id).deltas for commit in commits.values()]
         declared = bool(named) or any(map(speaks_of_reverting, change.messages))
         # Undoing the last commit by hand is still coding, so only `git revert` itself passes in the plan phase.
         kept = not_exempt(found, change, policy, reverted, declared)

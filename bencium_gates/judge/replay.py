@@ -8,7 +8,7 @@ from bencium_gates.evidence.trust import Trust, signers_of
 from bencium_gates.harness.paths import POLICY, SIGNERS
 from bencium_gates.judge.past import valid_policy
 from bencium_gates.model import Change
-from bencium_gates.repo import history
+from bencium_gates.repo import diffs, history
 from bencium_gates.repo.history import Step
 from bencium_gates.repo.objects import GitTree
 from bencium_gates.repo.repository import Repository
@@ -19,7 +19,7 @@ def replay(
 ) -> Iterator[tuple[Step, Change, Trust]]:
     policy, signers = first.policy, first.signers
     pairs = history.tree_pairs(repo, [step.commit for step in steps])
-    for step, (old, new), deltas in zip(steps, pairs, repo.objects.diffs(pairs), strict=True):
+    for step, (old, new), deltas in zip(steps, pairs, diffs.stream(pairs), strict=True):
         messages = [commit.message for commit in step.brought_in]
         change = Change(GitTree(repo.objects, old), GitTree(repo.objects, new), deltas, messages)
         yield step, change, Trust(policy, signers, step.commit.time)

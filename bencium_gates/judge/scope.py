@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
-from typing import Any
 
 from bencium_gates.harness.paths import POLICY
 from bencium_gates.judge.audit import Audit
 from bencium_gates.model import GateError
 from bencium_gates.repo import branches, history
 from bencium_gates.repo.repository import Repository
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _PASSED = "audited-up-to"
 

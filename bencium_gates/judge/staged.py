@@ -7,7 +7,7 @@ from bencium_gates.harness.paths import CONFIG, PLANS, POLICY, RECEIPTS, is_rece
 from bencium_gates.harness.policy import read_policy
 from bencium_gates.harness.state import read_state
 from bencium_gates.judge.change import content_findings, decision_findings, settle
-from bencium_gates.model import BadFile, Change, Finding, Policy
+from bencium_gates.model import BadFile, Change, Finding, Policy, Tree
 from bencium_gates.repo.disk import DiskTree
 from bencium_gates.repo.repository import Repository
 
@@ -15,7 +15,7 @@ from bencium_gates.repo.repository import Repository
 class Staged:
     def __init__(self, repo: Repository) -> None:
         self.repo, self.head = repo, repo.head()
-        self.change = repo.staged(self.head)
+        self.change = repo.staged(self.head, meanwhile=_warm_up)
         policy = self._policy()
         self.trust = Trust(policy, signers_of(self.change.old) if policy.signed else b"")
 
@@ -116,6 +116,13 @@ class Staged:
         standing = self._settle(content_findings(branch, self.trust, guard_deployed=phase != "smoke"), branch, base)
         marks = {(f.rule, mark) for f in standing if f.blocks for mark in (f.path, f.subject) if mark}
         return [f for f in found if not f.blocks or _is_final(f) or marks & {(f.rule, f.path), (f.rule, f.subject)}]
+
+
+def _warm_up(old: Tree) -> None:
+    """Load the gates and find our files while git compares the index."""
+    from bencium_gates.gates import integrity, plan  # noqa: F401
+
+    old.children(PLANS)
 
 
 def _is_final(finding: Finding) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from bencium_gates.repo.history import merge_base
 from bencium_gates.repo.process import ask
 from bencium_gates.repo.repository import Repository
@@ -17,6 +19,7 @@ def tips(repo: Repository, branch: str) -> list[str]:
     return [tip for tip in found if tip]
 
 
+@cache
 def default_branch(repo: Repository) -> str | None:
     named = ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")
     return next((name for name in (named, "main", "master") if name and tips(repo, name)), None)

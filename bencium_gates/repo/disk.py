@@ -23,12 +23,13 @@ class DiskTree(Tree):
             return None
         return (LINK if stat.S_ISLNK(mode) else "100644" if stat.S_ISREG(mode) else FOLDER), path
 
-    def children(self, folder: str) -> dict[str, Entry]:
+    def children(self, folder: str, prefix: str = "") -> dict[str, Entry]:
         if not os.path.isdir(folder or "."):
             return {}
         return {
             item.name: (LINK if item.is_symlink() else "100644" if item.is_file() else FOLDER, item.path)
             for item in os.scandir(folder or ".")
+            if item.name.startswith(prefix)
         }
 
     def blob(self, entry: Entry, path: str) -> bytes:

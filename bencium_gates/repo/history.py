@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from functools import cache
 
 from bencium_gates.model import GateError
 from bencium_gates.repo.process import ask, git
@@ -12,26 +12,23 @@ from bencium_gates.repo.repository import Repository
 _FORMAT = "--format=%H%x00%T%x00%P%x00%ct%x00%an%x00%B%x00"
 
 
-class Commit(NamedTuple):
-    id: str
-    tree: str
-    parents: list[str]
-    time: int
-    author: str
-    message: str
+class Commit:
+    __slots__ = ("author", "id", "message", "parent", "parents", "time", "tree")
 
-    @property
-    def parent(self) -> str | None:
-        return self.parents[0] if self.parents else None
+    def __init__(self, commit_id: str, tree: str, parents: str, time: str, author: str, message: str) -> None:
+        self.id, self.tree, self.parents, self.time = commit_id.strip(), tree, parents.split(), int(time or 0)
+        self.parent = self.parents[0] if self.parents else None
+        self.author, self.message = author, message
 
     @property
     def subject(self) -> str:
         return self.message.partition("\n")[0]
 
 
-class Step(NamedTuple):
-    commit: Commit
-    brought_in: list[Commit]  # itself and, for a merge, the side branch
+class Step:
+    def __init__(self, commit: Commit, brought_in: list[Commit]) -> None:
+        """`brought_in` is the commit itself and, for a merge, the side branch."""
+        self.commit, self.brought_in = commit, brought_in
 
 
 def too_shallow() -> GateError:
@@ -46,8 +43,7 @@ def commits(*revisions: str, ordered: bool = True) -> dict[str, Commit]:
     order = ["--topo-order"] if ordered else []
     listing = git("rev-list", *order, "--no-commit-header", "--encoding=UTF-8", _FORMAT, *revisions, "--")
     fields = iter(listing.split("\0"))
-    records = zip(*[fields] * len(Commit._fields), strict=False)
-    found = (Commit(i.strip(), tree, up.split(), int(at or 0), by, text) for i, tree, up, at, by, text in records)
+    found = (Commit(*record) for record in zip(*[fields] * _FORMAT.count("%x00"), strict=False))
     return {commit.id: commit for commit in found}
 
 
@@ -98,8 +94,9 @@ def is_on_line(commit: str, tip: str) -> bool:
     return line[-1].split()[1:2] == [commit] if line else commit == tip
 
 
-def merge_base(*revisions: str) -> str | None:
-    return ask("merge-base", *revisions) or None
+@cache
+def merge_base(*commit_ids: str) -> str | None:
+    return ask("merge-base", *commit_ids) or None
 
 
 def is_shallow() -> bool:

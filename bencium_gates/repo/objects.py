@@ -6,47 +6,33 @@ import os
 import re
 
 from bencium_gates.model import FOLDER, MAX_FILE_BYTES, Deltas, Entry, GateError, Tree, check_size
+from bencium_gates.repo.diffs import Differ
 from bencium_gates.repo.process import Git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable
     from typing import Any, TypeVar
 
     from bencium_gates.repo.cache import Cache
 
     T = TypeVar("T")
 
-# Without these a rename into a free folder, a submodule bump or a non-ASCII name would hide.
-RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
 _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
     "sha256": "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
 }
-# diff-tree echoes a line that names no object. No path holds two slashes in a row, so none can forge this one.
-_END_OF_DIFF = b"//\n"
 _MEMORY_BYTES = 8_000_000
-
-
-def parse_raw_diff(raw: str) -> Deltas:
-    deltas: Deltas = {}
-    fields = iter(raw.split("\0"))
-    for header, path in zip(fields, fields, strict=False):
-        old_mode, new_mode, old_id, new_id, status = header[1:].split(" ")
-        if status != "U":
-            deltas[path] = (
-                None if status == "A" else (old_mode, old_id),
-                None if status == "D" else (new_mode, new_id),
-            )
-    return deltas
 
 
 class Objects:
     def __init__(self, reader: Git, object_format: str, cache: Cache | None) -> None:
         self.empty_tree = _EMPTY_TREES[object_format]
         self._reader, self._cache = reader, cache
-        self._differ: Git | None = None
-        self._entry_pattern = re.compile(rb"(?s)([0-7]+) ([^\0]+)\0(.{%d})" % (len(self.empty_tree) // 2))
+        self._differ: Differ | None = None
+        id_bytes = len(self.empty_tree) // 2
+        self._entry = re.compile(rb"(?s)([0-7]+) ([^\0]+)\0(.{%d})" % id_bytes)
+        self._entries = re.compile(rb"(?s)(?:[^\0]++\0.{%d})*+" % id_bytes)
         self._memory: dict[str, Any] = {}
         self._bytes_read = 0
 
@@ -91,31 +77,28 @@ class Objects:
         result: T = self._memory[key]
         return result
 
-    def folder(self, tree_id: str) -> dict[str, Entry]:
+    def folder(self, tree_id: str, prefix: str) -> dict[str, Entry]:
+        """The entries whose names start so. A folder of receipts holds thousands, and each step wants one or two."""
+
         def read() -> dict[str, Entry]:
-            entries = self._entry_pattern.findall(self.content(tree_id))
-            return {name.decode(errors="surrogateescape"): (mode.decode(), raw.hex()) for mode, name, raw in entries}
+            raw, wanted = self.remember(tree_id, lambda: self.content(tree_id)), os.fsencode(prefix)
+            first, last = raw.find(b" " + wanted), raw.rfind(b" " + wanted)
+            if first < 0:
+                return {}
+            # Those bytes may be part of a name or an id, so they only narrow where whole entries are read.
+            skipped = self._entries.match(raw, 0, first)
+            end = raw.find(b"\0", last) % (len(raw) + 1) + len(self.empty_tree)
+            found = self._entry.findall(raw, skipped.end() if skipped else 0, end)
+            return {
+                os.fsdecode(name): (mode.decode(), oid.hex()) for mode, name, oid in found if name.startswith(wanted)
+            }
 
-        return self.remember(tree_id, read)
-
-    def diffs(self, pairs: Sequence[tuple[str, str]]) -> Iterator[Deltas]:
-        """The difference between each pair of trees. Requests go in batches that fit any pipe's buffer."""
-        self._differ = differ = self._differ or Git("diff-tree", "--stdin", "-r", *RAW_DIFF)
-        for start in range(0, len(pairs), 30):
-            batch = pairs[start : start + 30]
-            differ.send(b"".join(f"{old} {new}\n".encode() + _END_OF_DIFF for old, new in batch))
-            answers: list[bytes] = []
-            for old, new in batch:
-                lines = [differ.stdout.readline()]
-                while lines[-1] and not lines[-1].endswith(_END_OF_DIFF):
-                    lines.append(differ.stdout.readline())
-                if lines[0] != f"{old} {new}\n".encode() or not lines[-1]:
-                    raise differ.failure()
-                answers.append(b"".join(lines[1:]).removesuffix(_END_OF_DIFF))
-            yield from (parse_raw_diff(os.fsdecode(answer)) for answer in answers)
+        return self.remember(f"{tree_id}/{prefix}", read)
 
     def diff(self, old: str, new: str) -> Deltas:
-        return next(self.diffs([(old, new)]))
+        self._differ = self._differ or Differ()
+        self._differ.ask(old, new)
+        return self._differ.answer(old, new)
 
 
 class GitTree(Tree):
@@ -125,25 +108,27 @@ class GitTree(Tree):
         super().__init__()
         self.objects, self.id, self.overlay = objects, tree_id, overlay or {}
 
-    def _stored(self, folder: str) -> dict[str, Entry]:
-        children = self.objects.folder(self.id)
+    def _stored(self, folder: str, prefix: str) -> dict[str, Entry]:
+        tree_id = self.id
         for name in folder.split("/") if folder else ():
-            entry = children.get(name)
+            entry = self.objects.folder(tree_id, name).get(name)
             if entry is None or entry[0] != FOLDER:
                 return {}
-            children = self.objects.folder(entry[1])
-        return children
+            tree_id = entry[1]
+        return self.objects.folder(tree_id, prefix)
 
     def entry(self, path: str) -> Entry | None:
         if path in self.overlay:
             return self.overlay[path][1]
         folder, _, name = path.rpartition("/")
-        return self._stored(folder).get(name)
+        return self._stored(folder, name).get(name)
 
-    def children(self, folder: str) -> dict[str, Entry]:
-        children = self._stored(folder)
+    def children(self, folder: str, prefix: str = "") -> dict[str, Entry]:
+        stored = self._stored(folder, prefix)
         laid_over = self.derived("overlay", self._overlay_by_folder).get(folder) if self.overlay else None
-        return {name: entry for name, entry in (children | laid_over).items() if entry} if laid_over else children
+        if not laid_over:
+            return stored
+        return {name: entry for name, entry in (stored | laid_over).items() if entry and name.startswith(prefix)}
 
     def _overlay_by_folder(self) -> dict[str, dict[str, Entry | None]]:
         folders: dict[str, dict[str, Entry | None]] = {}

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from bencium_gates.model import Change, GateError
 from bencium_gates.repo.cache import Cache
-from bencium_gates.repo.objects import RAW_DIFF, GitTree, Objects, parse_raw_diff
+from bencium_gates.repo.diffs import RAW_DIFF, parse_raw_diff
+from bencium_gates.repo.objects import GitTree, Objects
 from bencium_gates.repo.process import Git, git
 
 
 class Repository:
-    def __init__(self, cached: bool = False) -> None:
-        """Only early word may be `cached`: anyone who can commit can also write to the cache."""
+    def __init__(self, cached: bool = False, meanwhile: Callable[[], object] = tuple) -> None:
+        """Only early word may be `cached`: anyone who can commit can also write to the cache.
+
+        `meanwhile` runs while git starts.
+        """
         layout = Git(
             "rev-parse",
             "--path-format=absolute",
@@ -23,6 +28,7 @@ class Repository:
             "--show-cdup",
         )
         reader = Git("cat-file", "--batch-command")
+        meanwhile()
         self.git_dir, self.common_dir, object_format, inside, way_up, *_ = layout.output().split("\n")
         self.has_work_tree = inside == "true"
         self.invoked_in = os.getcwd()
@@ -59,10 +65,12 @@ class Repository:
         before, after = self.tree(old), self.tree(new)
         return Change(before, after, self.objects.diff(before.id, after.id))
 
-    def staged(self, base: str | None) -> Change:
+    def staged(self, base: str | None, meanwhile: Callable[[GitTree], object] = id) -> Change:
         """From a commit to the index, which is the temporary one during `git commit -a`."""
         old = self.tree(base)
-        deltas = parse_raw_diff(git("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF, old.id, "--"))
+        listing = Git("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF, old.id, "--")
+        meanwhile(old)
+        deltas = parse_raw_diff(listing.output())
         return Change(old, GitTree(self.objects, old.id, deltas), deltas)
 
     def is_under_way(self, *markers: str) -> bool:

@@ -50,7 +50,9 @@ def hooks(name, folder, rounds):
         Case("backstop", "env GIT_EDITOR=: .git/hooks/prepare-commit-msg .git/message"),
         Case("commit-msg hook", ".git/hooks/commit-msg .git/message"),
         Case("pre-commit hook, a test edited too", ".git/hooks/pre-commit", EDIT_TEST),
-        Case("pre-push hook, one commit", ".git/hooks/pre-push origin none", "git checkout -q HEAD -- bench", stdin=push),
+        Case(
+            "pre-push hook, one commit", ".git/hooks/pre-push origin none", "git checkout -q HEAD -- bench", stdin=push
+        ),
     ]
     table(f"Hooks, {name}", folder, cases, rounds)
     shell(folder, "git reset -q --hard; git switch -q main; bencium-gates uninstall")

@@ -11,6 +11,9 @@ from bencium_gates.model import GateError
 
 def main() -> None:
     args = sys.argv[1:]
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
+        # Names and digests must not depend on the locale.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "bencium_gates", *args])
     if args[:1] == ["hook"] and len(args) > 1 and not {"--help", "-h"} & set(args):
         gc.set_threshold(50_000)  # a commit hook ends before any garbage matters
         code = _guarded(args, is_hook=True)

@@ -38,6 +38,10 @@ def plan_text(title, files, test=None):
     return text + "## Done when\n\n- [ ] It works\n" + (f"\n## Test\n\n`{test}`\n" if test else "")
 
 
+def code_blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
 def need(*programs):
     """Skip without these programs, except under .ci/run, which installs them all."""
     for program in programs:

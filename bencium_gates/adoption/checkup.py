@@ -10,11 +10,11 @@ from bencium_gates.adoption import pre_commit
 from bencium_gates.adoption.probe import probe
 from bencium_gates.adoption.stages import INSTALL_ARGS
 from bencium_gates.evidence.trust import holds_a_key
-from bencium_gates.harness.acceptance import required_rows
+from bencium_gates.harness.acceptance import rows_to_prove
 from bencium_gates.harness.config import read_config
 from bencium_gates.harness.hook_ids import HOOK_IDS, configured_stages
 from bencium_gates.harness.paths import CONFIG, POLICY, PRE_COMMIT_CONFIG, SIGNERS, STATE, is_workflow
-from bencium_gates.harness.pipelines import read_wiring
+from bencium_gates.harness.pipelines import LEFTHOOK_REQUIRED, read_wiring
 from bencium_gates.model import BadFile
 from bencium_gates.repo import porcelain, worktree
 from bencium_gates.workflow.project import Project
@@ -44,9 +44,9 @@ def _hooks(project: Project) -> Iterator[Protection]:
             fix = fix if hook in stages else f"add `- id: {hook_id}` to {PRE_COMMIT_CONFIG}, then: {fix}"
         yield Protection(f"{hook} hook", probe(project, hook, uses_lefthook), fix)
     if uses_lefthook:
-        is_strict = b"assert_lefthook_installed: true" in settings
+        is_strict = LEFTHOOK_REQUIRED.encode() in settings
         problem = None if is_strict else "lefthook passes every commit when its binary is missing"
-        yield Protection("lefthook", problem, f"add `assert_lefthook_installed: true` to {lefthook}")
+        yield Protection("lefthook", problem, f"add `{LEFTHOOK_REQUIRED}` to {lefthook}")
 
 
 def _worktrees(project: Project) -> Iterator[Protection]:
@@ -73,11 +73,11 @@ def _settings(project: Project) -> Iterator[Protection]:
     yield Protection("state file", problem, f"git rm --cached {STATE} && echo /state >> .harness/.gitignore")
     project.state()
     try:
-        rows, problem, fix = required_rows(disk, policy.acceptance_file), None, ""
+        rows, problem, fix = rows_to_prove(disk, policy.acceptance_file), None, ""
     except BadFile as fault:
         rows, problem, fix = [], str(fault), fault.help
     yield Protection("acceptance rows", problem, fix)
-    has_command = read_config(disk).checks or any(row.verify and not row.deployed for row in rows)
+    has_command = read_config(disk).checks or any(row.verify for row in rows)
     yield Protection(
         "checks", None if has_command else "verify would run no command", f"add one to verify.cmd in {CONFIG}"
     )

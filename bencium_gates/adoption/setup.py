@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +13,13 @@ import click
 from bencium_gates.adoption import native, pre_commit
 from bencium_gates.adoption.interview import interview
 from bencium_gates.adoption.kit import Kit
-from bencium_gates.adoption.scan import scan
+from bencium_gates.adoption.scan import Scan, scan
 from bencium_gates.adoption.source import Source, installed
 from bencium_gates.gates.triggers import triggers
 from bencium_gates.harness.hook_ids import configured_stages
 from bencium_gates.harness.paths import POLICY, PRE_COMMIT_CONFIG, STATE
 from bencium_gates.harness.policy import read_policy
-from bencium_gates.model import Change, GateError
+from bencium_gates.model import BadFile, GateError
 from bencium_gates.repo import files, porcelain, worktree
 from bencium_gates.workflow import archive
 from bencium_gates.workflow.project import Project
@@ -48,10 +49,7 @@ def adopt(choices: Choices, given: Source | None) -> tuple[Project, str, list[st
         porcelain.run("init", "--quiet", *branch)
     project, source = Project(), given or installed()
     is_first = not project.disk.entry(POLICY) and not project.committed.entry(POLICY)
-    facts = scan(
-        worktree.project_files(),
-        lambda path: Change(project.disk, project.disk, {}).tolerate(partial(project.disk.read, path)),
-    )
+    facts = _scan(project)
     ask = choices.ask and is_first
     kit = Kit(project, interview(choices.answers, facts, ask), facts)
     question = "Load `bencium-gates context` at the start of each Claude Code chat?"
@@ -78,6 +76,18 @@ def adopt(choices: Choices, given: Source | None) -> tuple[Project, str, list[st
         if not project.disk.entry(STATE):
             project.set_phase("roadmap")
     return project, hooked, kit.notes
+
+
+def _scan(project: Project) -> Scan:
+    def read(path: str) -> bytes | None:
+        try:
+            return project.disk.read(path)
+        except BadFile:
+            return None
+
+    # A test command that goes through a tool this user does not have would fail, and take a waiver to change.
+    unusable = {f"{tool}.lock" for tool in ("uv", "poetry") if not shutil.which(tool)}
+    return scan([path for path in worktree.project_files() if path not in unusable], read)
 
 
 def _set_up_hooks(project: Project, wanted: str | None, source: Source | None, notes: list[str]) -> str:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
-from bencium_gates.harness.acceptance import required_rows
+from bencium_gates.harness.acceptance import rows_to_prove
 from bencium_gates.harness.config import read_config
 from bencium_gates.harness.paths import CONFIG
 from bencium_gates.harness.receipts import PARTIAL, Counts, Receipt, receipt_paths, receipts
@@ -78,7 +78,7 @@ def _failed(receipt: Receipt) -> Finding:
 def _omissions(receipt: Receipt, tree: Tree, policy: Policy) -> list[Finding]:
     """Hold the receipt against what this content asks for, so that its own word "passed" is not enough."""
     config, facts = read_config(tree), receipt.facts
-    rows = [row for row in required_rows(tree, policy.acceptance_file) if not row.deployed]
+    rows = rows_to_prove(tree, policy.acceptance_file)
     ran = {check["cmd"] for check in facts["checks"] if check["status"] == "pass" and check.get("exit") == 0}
     missing = [(CONFIG, f"check {check.name}") for check in config.checks if check.cmd not in ran]
     if config.reviewer and facts.get("reviewer", {}).get("cmd") != config.reviewer:

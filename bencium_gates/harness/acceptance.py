@@ -16,7 +16,8 @@ _FORM = """write each row as a list item with a box, and its proof below it:
 _TAG_OR_CODE = re.compile(r"(`[^`]*`)|\[deployed\](?!\()", re.IGNORECASE)
 _PROOF = re.compile(r"[*_]*(verify|test|covers)[*_]*\s*:[*_]{0,2}\s*(.*)", re.IGNORECASE | re.DOTALL)
 _LOOKS_LIKE_A_ROW = re.compile(
-    r"[\s>]*+(?:[-*+\u2013\u2022]|\d++[.)])\s*+\[(?:\s*+[xX!~\u2713\u2714]?\s*+|deployed)\](?!\()"
+    r"(?:[\s>\u200b-\u200f\u2060\ufeff]|\x1b\[[\d;]*m)*+"
+    r"(?:[-*+\u2013\u2022]|\d++[.)])\s*+\[(?:\s*+[xX!~\u2713\u2714]?\s*+|deployed)\](?!\()"
 )
 
 
@@ -100,17 +101,18 @@ def read_rows(tree: Tree, path: str) -> list[Row]:
     return checklist.rows if checklist else []
 
 
-def required_rows(tree: Tree, path: str) -> list[Row]:
-    """The rows to prove. A list that is missing, empty or partly unreadable would pass by saying nothing."""
+def rows_to_prove(tree: Tree, path: str, deployed: bool = False) -> list[Row]:
+    """The local rows, or the deployed ones. A list that is empty or partly unreadable would pass by saying nothing."""
     checklist = tree.parsed(path, parse_checklist)
+    if checklist and checklist.stray_lines:
+        line = checklist.stray_lines[0] + 1
+        raise BadFile(f"line {line} looks like a row or its proof, but its box or spacing is off", _FORM, path)
+    rows = [row for row in read_rows(tree, path) if row.deployed == deployed]
+    if rows or deployed:
+        return rows
     if checklist is None:
         raise BadFile("there is no such file", "bencium-gates init", path)
-    if checklist.stray_lines:
-        line = checklist.stray_lines[0] + 1
-        raise BadFile(f"line {line} looks like a row or its proof, but its box or indentation is off", _FORM, path)
-    if all(row.deployed for row in checklist.rows):
-        raise BadFile("has no local rows" if checklist.rows else "has no rows", _FORM, path)
-    return checklist.rows
+    raise BadFile("has no local rows" if checklist.rows else "has no rows", _FORM, path)
 
 
 def with_ticks(data: bytes, ticks: Mapping[tuple[str, bool], bool]) -> bytes:

@@ -7,7 +7,7 @@ import re
 from bencium_gates.model import BadFile
 
 Rules = list[tuple[str, bool]]  # regular expression, and whether a match includes or excludes
-MAX_WILDCARDS = 6
+MAX_WILDCARDS = 4  # of `*` in one name, and of `**` in one pattern: each one multiplies the time of a failed match
 
 
 def compile_patterns(patterns: list[str]) -> Rules:
@@ -17,7 +17,7 @@ def compile_patterns(patterns: list[str]) -> Rules:
 
     rules: Rules = []
     for pattern in patterns:
-        if len(re.findall(r"\*+", pattern)) > MAX_WILDCARDS:
+        if max(pattern.count("**"), *(len(re.findall(r"\*+", name)) for name in pattern.split("/"))) > MAX_WILDCARDS:
             raise BadFile(f"the pattern {pattern!r} has more than the limit of {MAX_WILDCARDS} wildcards")
         # An accent can be one character or two, and a file system may store the form that the editor did not.
         for form in dict.fromkeys((normalize("NFC", pattern), normalize("NFD", pattern))):

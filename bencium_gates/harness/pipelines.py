@@ -14,7 +14,8 @@ from bencium_gates.model import parse_file
 
 _CALL = re.compile(r"""bencium[-_]gates[)"']* +(hook +[a-z-]+|audit|deploy-gate|deploy)(?![\w-])(.*)""")
 _INSTALL = re.compile(r"""git\+([a-z]+://[^\s"']+)@([^\s"'@]+)""")
-_OFF = re.compile(r"(?i)^\s*(allow_failure: *true|skip: *true|assert_lefthook_installed: *false|exit 0)\s*$")
+_OFF = re.compile(r"(?i)^\s*(allow_failure|skip): *true\s*$")
+LEFTHOOK_REQUIRED = "assert_lefthook_installed: true"
 _RUNS_REGARDLESS = re.compile(r"always\(|failure\(|cancelled\(")
 _FILTERS = ("paths", "paths-ignore", "branches-ignore", "types")
 
@@ -48,21 +49,26 @@ def _is(value: Any, word: str) -> bool:
 
 
 def _read_script(script: str, wiring: Wiring) -> set[str]:
-    calls = set()
+    """The gates that a script, or one job or hook of a runner, calls."""
+    calls: set[str] = set()
+    switches = set()
     for line in script.splitlines():
         line = line.partition(" #")[0]
         if line.lstrip().startswith("#"):
             continue
         if (install := _INSTALL.search(line)) and "bencium" in line:
             wiring.pins[install[1]] = install[2]
-        if _OFF.match(line):
-            wiring.holes.add(line.strip())
+        if _OFF.match(line) or (line.strip() == "exit 0" and not calls):
+            switches.add(line.strip())
+        if line.strip() == LEFTHOOK_REQUIRED:
+            wiring.guards.add(f"with {LEFTHOOK_REQUIRED}")
         if (call := _CALL.search(line)) and not re.match(r"[\s-]*(echo|:|true) ", line):
             verb, rest = " ".join(call[1].split()), call[2]
             calls |= {"audit", "deploy-gate"} if verb == "deploy" else {verb}
             wiring.guards.update(f"{verb} {flag}" for flag in ("--rerun", "--allowed-signers") if flag in rest)
             if re.search(r"\|\| *(true|:|echo|exit 0)|--allow-override|--help", rest):
                 wiring.holes.add(f"{verb}{rest.rstrip()}")
+    wiring.holes |= switches if calls else set()
     return calls
 
 
@@ -103,10 +109,21 @@ def _read_workflow(workflow: dict[str, Any], wiring: Wiring) -> None:
                 wiring.guards.add(f"audit on {event}")
                 filters = _mapping(events[event])
                 wiring.holes.update(f"{event} {key}: {filters[key]}" for key in _FILTERS if key in filters)
-    for _ in jobs:  # each pass follows `needs` one link further
-        for name, job in jobs.items():
-            if not _RUNS_REGARDLESS.search(str(job.get("if", ""))):
-                wiring.waits[name].update(*(wiring.waits.get(str(need), ()) for need in _sequence(job.get("needs"))))
+    _follow_needs(jobs, wiring.waits)
+
+
+def _follow_needs(jobs: dict[str, dict[str, Any]], waits: dict[str, set[str]]) -> None:
+    followers: dict[str, list[str]] = {}
+    for name, job in jobs.items():
+        for need in _sequence(job.get("needs")) if not _RUNS_REGARDLESS.search(str(job.get("if", ""))) else ():
+            followers.setdefault(str(need), []).append(name)
+    pending = list(jobs)
+    while pending:
+        need = pending.pop()
+        for follower in followers.get(need, ()):
+            if not waits[need] <= waits[follower]:
+                waits[follower] |= waits[need]
+                pending.append(follower)
 
 
 def _read_pre_commit(config: dict[str, Any], wiring: Wiring) -> None:
@@ -120,7 +137,7 @@ def _read_pre_commit(config: dict[str, Any], wiring: Wiring) -> None:
                     wiring.guards.add(f"hook {stage}")
                 wiring.holes.update(f"{hook['id']} {key}: {hook[key]}" for key in ("args", "always_run") if key in hook)
             else:
-                wiring.guards |= _read_script(str(hook.get("entry", "")), wiring)
+                wiring.guards.update(_read_script(str(hook.get("entry", "")), wiring))
     wiring.holes = {hole for hole in wiring.holes if not hole.lower().endswith("always_run: true")}
 
 
@@ -135,5 +152,7 @@ def _wiring(path: str, data: bytes) -> Wiring:
     elif is_workflow(path):
         _read_workflow(_mapping(load_yaml(data)), wiring)
     else:
-        wiring.guards |= _read_script(data.decode(errors="replace"), wiring)
+        text = data.decode(errors="replace")
+        for part in re.split(r"\n(?=[\w.])", text) if path.endswith((".yml", ".yaml")) else [text]:
+            wiring.guards.update(_read_script(part, wiring))
     return wiring if wiring.guards or wiring.pins else Wiring(waits=wiring.waits, jobs=wiring.jobs)

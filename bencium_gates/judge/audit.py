@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from bencium_gates.evidence.trust import Trust, signers_of
-from bencium_gates.harness.messages import citations, reverted_commits
+from bencium_gates.harness.messages import citations, reverted_commits, speaks_of_reverting
 from bencium_gates.harness.paths import POLICY, SIGNERS
 from bencium_gates.judge.change import POLICY_CHANGED, content_findings, decision_findings, settle
 from bencium_gates.judge.cures import Aftermath
@@ -80,10 +80,10 @@ class Audit:
         trust: Trust,
         past: Past,
         onto: str | None = None,
-        titles_only: bool = False,
+        messages: bool = True,
     ) -> list[Finding]:
         change = self.repo.change(base, made[-1].id)
-        change.messages = [commit.subject if titles_only else commit.message for commit in made]
+        change.messages = [commit.message for commit in made if messages]
         if onto and onto != base:
             change.onto = target = self.repo.tree(onto)
             change.result = GitTree(self.repo.objects, target.id, change.deltas)
@@ -118,10 +118,10 @@ class Audit:
         return 0
 
     def _warn_of_title_only_squash(self, base: str, made: list[Commit], trust: Trust, past: Past, target: str) -> None:
-        if not any(citations(commit.message) or reverted_commits(commit.message) for commit in made):
+        if not any(read(c.message) for c in made for read in (citations, reverted_commits, speaks_of_reverting)):
             return
         change, aftermath = self.repo.change(base, made[-1].id), Aftermath(self.repo, trust)
-        aftermath.add(change, trust, self._as_one(base, made, trust, past, onto=target, titles_only=True))
+        aftermath.add(change, trust, self._as_one(base, made, trust, past, onto=target, messages=False))
         for finding in aftermath.standing(self.repo.tree(made[-1].id)):
             if finding.blocks:
                 way_out = f"keep the commit messages when merging, or put the record in the diff:\n{finding.help}"

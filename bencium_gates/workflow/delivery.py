@@ -74,10 +74,14 @@ class Delivery:
     def _ticks(self, tip: str | None) -> dict[str, Entry]:
         """Ticks go only where nothing else has happened since the run began."""
         project, path = self._project, self._project.policy.acceptance_file
-        entry, theirs = self._local.entry(path), project.repo.tree(tip).read(path)
-        is_current = tip and project.head and history.merge_base(tip, project.head) == tip
-        is_same_list = without_boxes(theirs or b"") == without_boxes(self._local.read(path) or b"")
-        return {path: entry} if entry and is_current and is_same_list else {}
+        entry, theirs = self._local.entry(path), project.repo.tree(tip)
+        is_behind_us = tip and project.head and history.merge_base(tip, project.head) == tip
+        # An earlier delivery from this run moves the branch, but brings nothing that we do not have.
+        is_ours = theirs.entry(path) == project.committed.entry(path) and all(
+            map(self._local.entry, _receipt_files(theirs))
+        )
+        is_same_list = without_boxes(theirs.read(path) or b"") == without_boxes(self._local.read(path) or b"")
+        return {path: entry} if entry and (is_behind_us or is_ours) and is_same_list else {}
 
     def _commit(self, parent: str | None, entries: dict[str, Entry]) -> str:
         with TemporaryDirectory() as folder:

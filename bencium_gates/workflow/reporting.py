@@ -34,7 +34,11 @@ def _proof(kept: Kept | None) -> Data | None:
     checks = [{key: check[key] for key in ("name", "cmd", "status")} for check in facts["checks"]]
     rows = [
         {key: row[key] for key in ("text", "status", "method")}
-        | {"evidence": row.get("evidence") or row.get("reason") or "; ".join(row["proofs"])}
+        | {
+            "evidence": row.get("evidence")
+            or row.get("reason")
+            or "; ".join(proof.removeprefix("Verify: ") for proof in row["proofs"])
+        }
         for row in facts["rows"]
     ]
     return {**_origin(kept), "result": facts["result"], "checks": checks, "rows": rows}

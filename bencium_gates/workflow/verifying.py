@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from bencium_gates.evidence.reviewer import review
 from bencium_gates.evidence.runner import Runner
 from bencium_gates.evidence.trial import Trial, run_trial
-from bencium_gates.harness.acceptance import read_rows, required_rows, with_ticks
+from bencium_gates.harness.acceptance import read_rows, rows_to_prove, with_ticks
 from bencium_gates.harness.attestations import Attestations
 from bencium_gates.harness.config import Config, read_config
 from bencium_gates.harness.digest import content_entries, digest_of
@@ -37,7 +37,7 @@ def verify(
     config = read_config(tree)
     files.check_writable(f"{RECEIPTS}/verify")
     with clean_tree(project.repo, commit, path, config) if commit and not dry_run else nullcontext() as watch:
-        rows = [row for row in required_rows(tree, path) if not row.deployed]
+        rows = rows_to_prove(tree, path)
         entries = content_entries(project.committed, path)
         digest = digest_of(entries)
         if dry_run and any(row.covers for row in rows):
@@ -64,7 +64,7 @@ def verify(
 
 def smoke(project: Project, config: Config, runner: Runner, attestations: Attestations) -> Trial | None:
     """None if there is no [deployed] row."""
-    rows = [row for row in required_rows(project.committed, project.policy.acceptance_file) if row.deployed]
+    rows = rows_to_prove(project.committed, project.policy.acceptance_file, deployed=True)
     if not rows:
         return None
     trial = run_trial(runner, [], rows, config.timeout)
@@ -105,7 +105,7 @@ def untick_deployed(project: Project) -> None:
 def rerun(release: Release, jobs: int) -> None:
     """Run the commands again here, which refutes a receipt written by hand."""
     config, path = read_config(release.tree), release.policy.acceptance_file
-    rows = [row for row in required_rows(release.tree, path) if not row.deployed]
+    rows = rows_to_prove(release.tree, path)
     with clean_tree(release.repo, release.commit, path, config) as watch, open_runner(config) as runner:
         trial = run_trial(runner, config.checks, rows, config.timeout, jobs)
         if runner.interrupted:

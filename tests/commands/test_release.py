@@ -149,6 +149,17 @@ class TestReceiptsGetHome:
         gated.git("pull", "--quiet")
         assert gated.gates("deploy-gate").ok and gated.gates("audit").ok and "[x]" in gated.read("ACCEPTANCE.md")
 
+    def test_in_two_deliveries_from_one_run(self, strict):
+        strict.configure(
+            rows="- [ ] A\n  - Verify: `true`\n\n- [deployed] B\n  - Verify: `true`\n", deploy={"cmd": "true"}
+        )
+        runner = strict.add_remote().clone("ci")
+        for step in (["verify", "--commit", "--unattended"], ["deploy"]):
+            runner.must(*step)
+            runner.must("push-receipts")
+        strict.git("pull", "--quiet")
+        assert strict.read("ACCEPTANCE.md").count("[x]") == 2 and strict.gates("audit").rules == []
+
     def test_on_a_branch_that_has_moved(self, gated, remote):
         runner = self.run_in_ci(remote)
         gated.commit({"src/app.py": "x = 2\n"})

@@ -64,6 +64,7 @@ def test_only_a_lone_code_span_is_a_command(child, proofs):
     [
         "-[ ] B",
         "- [] B",
+        "\u200b- [ ] B",
         "- [x ] B",
         "- [\u00a0] B",
         "\nProse\n\n    - [ ] B",

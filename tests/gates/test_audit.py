@@ -207,6 +207,14 @@ def test_a_pull_request_warns_of_a_citation_that_a_bare_title_would_lose(gated):
     assert result.ok and result.warnings == ["decision/missing"] and "title alone" in result.out
 
 
+def test_a_pull_request_warns_of_a_revert_that_only_its_message_declares(gated):
+    alone = gated.commit({"tests/test_new.py": "def test_new():\n    assert lookup('k')\n"})
+    gated.git("switch", "--quiet", "--create", "side")
+    gated.git("revert", "--no-edit", alone)
+    result = gated.gates("audit")
+    assert result.ok and result.warnings == ["integrity/test-removed"]
+
+
 def test_files_that_do_not_parse_hide_nothing(strict):
     junk = ["package.json", "tests/test_junk.py", "ACCEPTANCE.md", ".harness/config.yaml", ".harness/plans/a.md"]
     junk += [".harness/archive/0001-decision-a.md", ".harness/receipts/waiver/a.json", ".pre-commit-config.yaml"]

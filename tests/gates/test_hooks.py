@@ -4,6 +4,8 @@ import sys
 import pytest
 from support import ONE_TEST, PROGRAM, Project, requirements
 
+from bencium_gates.repo.cache import Cache
+
 EDIT = {"src/app.py": "x = 2\n"}
 
 
@@ -71,6 +73,14 @@ def test_pre_push_audits_every_ref_and_keeps_refusing(strict):
     strict.commit({"README.md": "# Innocent\n"})
     assert strict.try_git("push", "origin", "dirty:main").rules == ["plan/unapproved"]
     assert strict.try_git("push", "origin", "--delete", "clean").ok
+
+
+def test_pre_push_remembers_what_it_passed_but_the_audit_takes_no_word_for_it(strict):
+    strict.add_remote()
+    strict.sneak(EDIT)
+    assert strict.try_git("push").rules == ["plan/unapproved"]
+    Cache(str(strict.path / ".git")).put("audited-up-to", strict.head)
+    assert strict.try_git("push").ok and strict.gates("audit").rules == ["plan/unapproved"]
 
 
 def test_a_branch_with_a_history_of_its_own_can_be_pushed(strict):

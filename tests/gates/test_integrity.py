@@ -226,6 +226,7 @@ FLOW, RUNNER = ".github/workflows/ci.yml", ".pre-commit-config.yaml"
     [
         (FLOW, "v1.2.0", "v1.10.0", False),
         (FLOW, "./ship", "./ship --fast", False),
+        (FLOW, "./ship", "exit 0", False),
         (FLOW, "  ship:", "  release:", False),
         (FLOW, "v1.2.0", "v1.1.0", True),
         (FLOW, "owner/", "stranger/", True),
@@ -242,6 +243,8 @@ FLOW, RUNNER = ".github/workflows/ci.yml", ".pre-commit-config.yaml"
         (RUNNER, "backstop\n", "backstop\n    stages: [manual]\n", True),
         (RUNNER, "backstop\n", "backstop\n    entry: 'true'\n", True),
         ("lefthook.yml", "pre-commit\n", "pre-commit || true\n", True),
+        ("lefthook.yml", "pre-commit\n", "pre-commit\nother:\n  skip: true\n", False),
+        (".husky/pre-commit", "bencium", "exit 0\nbencium", True),
         (".husky/pre-commit", "bencium", "# bencium", True),
     ],
 )

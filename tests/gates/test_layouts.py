@@ -42,7 +42,14 @@ def inside_a_submodule(tmp_path):
     return Project(outer.path / "inner")
 
 
+def in_an_ascii_locale(tmp_path):
+    project = seeded(tmp_path / "project")
+    project.env = {"LC_ALL": "POSIX", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    return project
+
+
 LAYOUTS = {
+    "ascii locale": in_an_ascii_locale,
     "sha256": lambda tmp_path: seeded(tmp_path / "project", "--object-format=sha256"),
     "reftable": reftable,
     "autocrlf": configured("core.autocrlf=true"),

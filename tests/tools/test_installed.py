@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from support import Project
+from support import ROOT, Project
 
 pytestmark = pytest.mark.tools
 
@@ -31,3 +31,9 @@ def test_from_init_to_an_open_gate(project, published, tmp_path, origin):
     project.discard()
     installed("verify", "--commit")
     assert "passed" in installed("deploy-gate") and installed("report", "--html", "../report.html")
+
+
+def test_the_tour(tmp_path):
+    result = Project(tmp_path).run(str(ROOT / "examples/tour.sh"), env={"VENV": str(tmp_path / "venv")})
+    assert result.ok and result.labelled("error") == ["decision/missing", "deploy/no-receipt", "plan/phase"]
+    assert "passed (recorded)" in result.out.splitlines()[-1]

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 import yaml
-from support import ROOT, Project, need, requirements
+from support import Project, code_blocks, need, requirements
 
 pytestmark = pytest.mark.tools
 EDIT = {"src/app.py": "x = 2\n"}
@@ -80,8 +80,7 @@ def test_prek(through_pre_commit):
 def test_lefthook_set_up_as_the_docs_say(strict):
     need("lefthook")
     strict.must("uninstall")
-    section = (ROOT / "docs/hooks.md").read_text().partition("## lefthook")[2]
-    settings, commands = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)[:2]
+    [settings], [commands] = code_blocks("docs/hooks.md", "yaml"), code_blocks("docs/hooks.md", "sh")
     assert yaml.safe_load(settings)["assert_lefthook_installed"]
     strict.write({"lefthook.yml": settings})
     assert strict.shell(commands).ok

@@ -1,0 +1,46 @@
+import re
+
+from support import ROOT, Project, code_blocks
+
+from bencium_gates.commands.group import SECTIONS
+from bencium_gates.harness.config import Config, parse_config
+from bencium_gates.harness.policy import parse_policy
+from bencium_gates.model import Policy
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_the_walkthrough_runs_as_written(tmp_path):
+    (tmp_path / "shop").mkdir()
+    project = Project(tmp_path / "shop")
+    result = project.shell("set -e\n" + "".join(code_blocks("docs/walkthrough.md", "sh")))
+    assert result.ok and result.labelled("error") == ["decision/missing"], result
+    assert "deploy passed" in result.out and not (tmp_path / "live.py").exists()
+    assert project.gates("deploy-gate").rules == ["deploy/rolled-back"] and project.gates("audit").rules == []
+
+
+def test_the_documented_settings_are_valid_and_the_defaults_are_true():
+    policy, config = code_blocks("docs/configuration.md", "yaml")
+    assert vars(Policy(parse_policy(policy.encode()))) == vars(Policy({}))
+    assert Config(parse_config(config.encode())).checks[0].timeout == 600
+
+
+def test_every_rule_and_verb_is_documented():
+    source = "".join(path.read_text() for path in ROOT.glob("bencium_gates/**/*") if path.suffix in (".py", ".json"))
+    rules = set(re.findall(r'"((?:plan|decision|acceptance|integrity|deploy)/[a-z-]+)"', source))
+    assert len(rules) == 19 and all(rule in (ROOT / "docs/rules.md").read_text() for rule in rules)
+    manual = "".join(page.read_text() for page in PAGES)
+    assert [
+        verb for verbs in SECTIONS.values() for verb in verbs if not re.search(rf"(`|bencium-gates ){verb}\b", manual)
+    ] == []
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            path = page.parent / target if target else page
+            assert path.exists(), (page, target)
+            assert not anchor or re.search(rf"(?im)^#+ {anchor.replace('-', '[ -]')}$", path.read_text()), (
+                page,
+                anchor,
+            )

@@ -115,6 +115,7 @@ class Change:
         self.onto, self.result = old, new
         self.notes: list[str] = []
         self.faults: list[BadFile] = []
+        self.exempted: set[tuple[str, str, str]] = set()  # findings that the revert rule dropped
 
     def added(self, prefix: str) -> list[str]:
         return [path for path, (old, _) in self.deltas.items() if old is None and path.startswith(prefix)]

@@ -34,10 +34,9 @@ bencium-deploy:
 {% else %}
     - bencium-gates deploy-gate --rerun
 {% endif %}
-    - bencium-gates deploy || failed=1
     # The job's token must be allowed to push: Settings > CI/CD > Job token permissions.
+    - bencium-gates deploy || { bencium-gates push-receipts; exit 1; }
     - bencium-gates push-receipts
-    - test -z "$failed"
   artifacts:
     when: always
     paths: [.harness/receipts/]

@@ -68,6 +68,8 @@ def _settings(project: Project) -> Iterator[Protection]:
     yield Protection(
         "policy", problem, f"git add {POLICY} && git commit" if policy.exists else "bencium-gates init --commit"
     )
+    for rule in policy.disable:
+        yield Protection(rule, "the policy disables it", f"take it out of `disable` in {POLICY}")
     is_tracked = project.repo.staged(project.head).new.entry(STATE)
     problem = "it is tracked, so hook runners see its staged phase, not the real one" if is_tracked else None
     yield Protection("state file", problem, f"git rm --cached {STATE} && echo /state >> .harness/.gitignore")
@@ -96,8 +98,14 @@ def _pipelines(project: Project) -> Iterator[Protection]:
         if not path.startswith(".gitlab/") or os.fsencode(path) in included
     }
     for name, gate in (("audit in CI", "audit"), ("deploy gate in CI", "deploy-gate")):
-        is_on = any(gate in wiring.guards and not wiring.ignores_failure for wiring in wirings.values())
-        yield Protection(name, None if is_on else "no workflow runs it and heeds its failure", _ADD_WORKFLOWS)
+        heeded = (path for path, wiring in wirings.items() if gate in wiring.guards and not wiring.ignores_failure)
+        running = [path for path in heeded if gate != "audit" or not wirings[path].is_by_hand_only]
+        if running and not any(map(project.committed.entry, running)):
+            yield Protection(name, f"{running[0]} is not committed", "commit it")
+        else:
+            yield Protection(
+                name, None if running else "no workflow runs it unasked and heeds its failure", _ADD_WORKFLOWS
+            )
     for path, wiring in wirings.items():
         for job, definition in wiring.jobs.items():
             ships = "deploy" in job.lower() or bool(deploy_command and deploy_command in str(definition))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -77,7 +78,7 @@ class Kit:
             block = marked(render("templates/config.yaml", **self._values, taken=keys))
             self._extend(CONFIG, partial(with_block, block=block))
         self._create(".harness/.gitignore", "templates/gitignore")
-        if porcelain.attempt("check-ignore", "--quiet", "--no-index", STATE).returncode:
+        if not porcelain.is_ignored(STATE, "--no-index"):
             self._extend(".harness/.gitignore", partial(with_block, block=marked(render("templates/gitignore"))))
         output = [pattern for tool, pattern in _BUILD_OUTPUT.items() if tool in self._answers.test]
         if output and not self._existing(".gitignore"):
@@ -93,7 +94,14 @@ class Kit:
         self._write_checklist()
         hides_claude = not self._existing("AGENTS.md") and bool(self._existing("CLAUDE.md"))
         block = marked(render("templates/AGENTS.md", hides_claude=hides_claude), markdown=True)
-        self._extend("AGENTS.md", partial(with_block, block=block))
+        # Many projects make one of these two a link to the other.
+        is_one_file = os.path.realpath("AGENTS.md") == os.path.realpath("CLAUDE.md")
+        self._extend(
+            "CLAUDE.md" if is_one_file and os.path.islink("AGENTS.md") else "AGENTS.md",
+            partial(with_block, block=block),
+        )
+        if is_one_file:
+            return
         imports = marked("@AGENTS.md", markdown=True)
         self._extend("CLAUDE.md", lambda data: data if b"@AGENTS.md" in data else with_block(data, imports))
 

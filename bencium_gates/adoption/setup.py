@@ -17,14 +17,16 @@ from bencium_gates.adoption.scan import Scan, scan
 from bencium_gates.adoption.source import Source, installed
 from bencium_gates.gates.triggers import triggers
 from bencium_gates.harness.hook_ids import configured_stages
-from bencium_gates.harness.paths import POLICY, PRE_COMMIT_CONFIG, STATE
+from bencium_gates.harness.paths import CONFIG, PLANS, POLICY, PRE_COMMIT_CONFIG, STATE, is_source
 from bencium_gates.harness.policy import read_policy
 from bencium_gates.model import BadFile, GateError
+from bencium_gates.output.templates import render
 from bencium_gates.repo import files, porcelain, worktree
 from bencium_gates.workflow import archive
 from bencium_gates.workflow.project import Project
 
-_AGAIN = "run `bencium-gates init --source <git URL>@<revision>`, best before you commit"
+_AGAIN = "run `bencium-gates init --source <git URL>@<revision>`"
+_PLAN_SLUG = "extend-bencium-gates"
 _WHY = (
     "Plans, decisions and verification are checked in git and CI, so they hold for every agent and every person"
     " who commits here."
@@ -73,6 +75,8 @@ def adopt(choices: Choices, given: Source | None) -> tuple[Project, str, list[st
         if source and source.is_local and (given or hooked != "native"):
             kit.notes.append(f"{source.url} exists only on this machine; others will need a URL that they can reach")
         _record_adoption(project, is_first)
+        if not is_first and (choices.verify_in_ci or any(choices.answers.values())):
+            kit.notes.append(f"answers go only into files that are new; to change a command, edit {CONFIG}")
         if not project.disk.entry(STATE):
             project.set_phase("roadmap")
     return project, hooked, kit.notes
@@ -120,8 +124,18 @@ def _through_pre_commit(project: Project, source: Source | None) -> str:
     return program
 
 
+def plan_if_required(project: Project) -> str | None:
+    """Once the gates are on, even our own workflows need an approved plan. This drafts it, and gives its slug."""
+    policy = read_policy(project.committed)
+    sources = [path for path in project.written if is_source(path, policy)]
+    if not (policy.plan_required and sources):
+        return None
+    project.write(f"{PLANS}/{_PLAN_SLUG}.md", render("templates/adoption-plan.md", files=sources))
+    return _PLAN_SLUG
+
+
 def _record_adoption(project: Project, is_first: bool) -> None:
-    change = worktree.change_to_disk(project.repo, project.head, project.written)
+    change = worktree.change_to_disk(project.committed, project.written)
     affects = [trigger.bullet for trigger in triggers(change, read_policy(project.disk))]
     if is_first or affects:
         archive.add_decision(

@@ -32,5 +32,5 @@ def _script(path: str) -> str:
     try:
         with open(path, errors="replace") as file:
             return file.read(10_000)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return ""

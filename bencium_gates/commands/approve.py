@@ -35,6 +35,7 @@ def command(name: str | None, by: str | None, key: str | None) -> Outcome:
         raise Refusal("a plan with exactly this text is already done", f"say what is new in it, then {again}", path)
     early = pending.already_changed(project, compile_patterns(plan.files), path)
     tell(project.disk.parsed(path, decode) or "")
+    tell(f"The approval covers:{listed(plan.files, most=len(plan.files))}\n")
     if early:
         tell(f"These files were already changed without a plan:{listed(early, most=len(early))}\n")
     word = consent(project.policy, "approval", "Approve this plan?", by)

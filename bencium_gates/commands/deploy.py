@@ -40,7 +40,7 @@ def command(
         raise GateError("deploy.cmd is not set", "set it, and commit that", CONFIG)
     attestations = read_evidence(project, evidence, "smoke")
     files.check_writable(f"{RECEIPTS}/deploy")
-    with clean_tree(project.repo, head, project.policy.acceptance_file, config):
+    with clean_tree(project.repo, head, project.policy.acceptance_file, config, project.inputs):
         release = Release(project.repo, head, signers, allow_override)
     if not release.override:
         audit = Audit(project.repo, signers)
@@ -74,6 +74,6 @@ def command(
         "stage": facts["stage"],
         "smoke": smoke and smoke.data,
     }
-    return Outcome(
-        text, data, receipt.passed, "" if receipt.passed else 'to go back: bencium-gates rollback "<why>" --commit'
-    )
+    lacks_only_evidence = trial and trial.unproved and not trial.failures() and not facts["interrupted"]
+    advice = "" if receipt.passed or lacks_only_evidence else 'to go back: bencium-gates rollback "<why>" --commit'
+    return Outcome(text, data, receipt.passed, advice)

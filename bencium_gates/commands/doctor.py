@@ -16,7 +16,10 @@ def command() -> Outcome:
 
     It has git fire each hook. Nothing is committed or pushed.
     """
-    protections = checkup(Project())
+    project = Project()
+    protections, policy = checkup(project), project.policy
+    optional = {"plan.required": policy.plan_required, "acceptance.require_receipt": policy.require_receipt}
+    notes = [*(f"the policy does not ask for {name}" for name, is_on in optional.items() if not is_on), _UNSEEN]
     lines = []
     for name, problem, fix in protections:
         lines += (
@@ -25,9 +28,12 @@ def command() -> Outcome:
             else [f"on   {printable(name)}"]
         )
     off = sum(bool(protection.problem) for protection in protections)
-    lines += [f"note: {_UNSEEN}", f"{count(off, 'protection')} off" if off else "every protection is on"]
+    lines += [
+        *(f"note: {note}" for note in notes),
+        f"{count(off, 'protection')} off" if off else "every protection is on",
+    ]
     data = [
         {"name": name, "on": not problem, "problem": problem, "help": problem and runnable(fix)}
         for name, problem, fix in protections
     ]
-    return Outcome("\n".join(filter(None, lines)), {"protections": data}, passed=not off)
+    return Outcome("\n".join(filter(None, lines)), {"protections": data, "notes": notes}, passed=not off)

@@ -7,14 +7,13 @@ import click
 from bencium_gates.commands.common import Outcome, commit_option, key_option, verb
 from bencium_gates.harness.paths import ARCHIVE, TASKS
 from bencium_gates.harness.plans import read_plan_digest
-from bencium_gates.harness.tasks import with_tick
+from bencium_gates.harness.tasks import read_tasks, with_tick
 from bencium_gates.model import Refusal
 from bencium_gates.repo import files
 from bencium_gates.workflow import archive, planning
 from bencium_gates.workflow.finishing import see_done
 from bencium_gates.workflow.project import Project
 from bencium_gates.workflow.recording import record
-from bencium_gates.workflow.standing import read_tasks
 
 
 @verb
@@ -36,7 +35,7 @@ def command(name: str | None, keep_stub: tuple[str, ...], commit: bool, key: str
     with files.locked():
         if read_plan_digest(project.disk, plan.path) != plan.digest:
             raise Refusal("it changed while its test ran", plan.command("done"), plan.path)
-        is_mine, has_task = planning.current_path(project) == plan.path, bool(read_tasks(project).open)
+        is_mine, has_task = planning.current_path(project) == plan.path, bool(read_tasks(project.disk).open)
         files.check_writable(TASKS if has_task else ARCHIVE)
         archived = archive.next_path(project, f"plan-{plan.slug}")
         receipt = record(project, "done", plan.path, plan.digest, facts | {"archived": archived}, key, must_count=True)

@@ -7,10 +7,9 @@ import click
 from bencium_gates.commands.common import Outcome, verb, words
 from bencium_gates.harness.markdown import as_prose
 from bencium_gates.harness.paths import TASKS
-from bencium_gates.harness.tasks import with_entry
+from bencium_gates.harness.tasks import read_tasks, with_entry
 from bencium_gates.repo import files
 from bencium_gates.workflow.project import Project
-from bencium_gates.workflow.standing import read_tasks
 
 
 @verb
@@ -19,7 +18,7 @@ def command(text: str) -> Outcome:
     """Add an idea to the roadmap in tasks.md."""
     project, title = Project(), as_prose(text)
     with files.locked():
-        tasks = read_tasks(project)
+        tasks = read_tasks(project.disk)
         is_new = title.casefold() not in (task.title.casefold() for task in (*tasks.open, *tasks.roadmap))
         if is_new:
             project.edit(TASKS, lambda data: with_entry(data or b"# Tasks\n\n## Now\n", "Roadmap", f"- {title}"))

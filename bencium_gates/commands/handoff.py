@@ -5,7 +5,8 @@ from __future__ import annotations
 import click
 
 from bencium_gates.commands.common import Outcome, read_input, verb
-from bencium_gates.harness.memory import LINE_LIMIT, with_handoff
+from bencium_gates.harness.markdown import as_prose
+from bencium_gates.harness.memory import LINE_LIMIT, split_handoff, with_handoff
 from bencium_gates.harness.paths import MEMORY
 from bencium_gates.harness.text import decode
 from bencium_gates.model import parse_file
@@ -21,9 +22,12 @@ def command(note: str) -> Outcome:
     """Rewrite the handoff block of memory.md, for whoever comes next.
 
     NOTE (- reads stdin) is what the files cannot tell: what was tried, and what you were about to do.
+    Without one, the last note is kept.
     """
     note = parse_file("standard input", read_input(note), decode) if note == "-" else note
     project = Project()
+    earlier = (project.disk.parsed(MEMORY, split_handoff) or ("", ""))[0]
+    note = as_prose(note) or earlier.rpartition("\n- Phase: ")[0].strip()
     facts = {"branch": branches.current_branch(), "uncommitted": [p for p in worktree.uncommitted() if p != MEMORY]}
     block = render("templates/handoff.md", **standing(project), **facts, note=note).strip()
     project.edit(MEMORY, lambda data: with_handoff(data or b"# Memory\n", block))

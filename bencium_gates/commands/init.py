@@ -40,9 +40,17 @@ def command(
     """
     choices = setup.Choices(answers, at_terminal() and not yes, hooks, claude_hook, verify_in_ci)
     project, hooked, notes = setup.adopt(choices, sources.given(source, ".") if source else None)
+    plan = setup.plan_if_required(project)
     written = list(dict.fromkeys(project.written))
-    project.stage("chore: adopt bencium-gates" if commit else None)
+    project.stage("chore: adopt bencium-gates" if commit and not plan else None)
     wrote = f"wrote:{listed(written, most=len(written))}" if written else "there was nothing left to write"
     text = "\n".join([wrote, f"hooks: {hooked}", *(f"note: {note}" for note in notes)])
     advice = 'git commit -m "chore: adopt bencium-gates" && ' * bool(written and not commit) + "bencium-gates status"
+    if plan:
+        steps = (
+            f"bencium-gates approve {plan}",
+            'git commit -m "chore: extend the gates"',
+            f"bencium-gates done {plan} --commit",
+        )
+        advice = f"these files need an approved plan, which is drafted: {' && '.join(steps)}"
     return Outcome(text, {"written": written, "hooks": hooked, "notes": notes}, next=advice)

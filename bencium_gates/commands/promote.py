@@ -9,13 +9,12 @@ import click
 from bencium_gates.commands.common import Outcome, verb, words
 from bencium_gates.harness.memory import demoted
 from bencium_gates.harness.paths import MEMORY, TASKS
-from bencium_gates.harness.tasks import NOW_LIMIT, Task, with_promotion
+from bencium_gates.harness.tasks import NOW_LIMIT, Task, read_tasks, with_promotion
 from bencium_gates.model import GateError, Refusal
 from bencium_gates.output.terminal import listed
 from bencium_gates.repo import files
 from bencium_gates.workflow import archive
 from bencium_gates.workflow.project import Project
-from bencium_gates.workflow.standing import read_tasks
 
 
 @verb
@@ -41,7 +40,7 @@ def command(text: str | None, only_memory: bool) -> Outcome:
 
 
 def _choose(project: Project, text: str | None) -> Task | None:
-    tasks, wanted = read_tasks(project), (text or "").casefold()
+    tasks, wanted = read_tasks(project.disk), (text or "").casefold()
     exact = [task for task in tasks.roadmap if task.title.casefold() == wanted]
     found = exact[:1] or [task for task in tasks.roadmap if wanted in task.title.casefold()]
     if text and len(found) != 1:

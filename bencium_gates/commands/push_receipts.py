@@ -5,6 +5,7 @@ from __future__ import annotations
 import click
 
 from bencium_gates.commands.common import Outcome, verb
+from bencium_gates.judge.release import RECEIPTS_BRANCH
 from bencium_gates.judge.scope import checked_out_branch
 from bencium_gates.output.terminal import count
 from bencium_gates.workflow.delivery import Delivery
@@ -20,4 +21,6 @@ def command(remote: str) -> Outcome:
     """
     branch, pushed = Delivery(Project(), remote).send(checked_out_branch())
     text = f"pushed {count(len(pushed), 'file')} to {branch}" if pushed else "the remote has every receipt already"
+    if branch == RECEIPTS_BRANCH and any("/verify/" in path for path in pushed):
+        text += "\nnote: there a verify receipt is kept for the report; the deploy gate reads only the branch's own"
     return Outcome(text, {"branch": branch, "pushed": pushed})

@@ -11,6 +11,7 @@ import click
 from bencium_gates.commands.common import Outcome, verb
 from bencium_gates.judge import scope
 from bencium_gates.judge.audit import Audit
+from bencium_gates.model import GateError
 from bencium_gates.output.templates import render
 from bencium_gates.output.terminal import printable
 from bencium_gates.repo import files
@@ -38,8 +39,16 @@ def command(html: str | None, day: datetime | None) -> Outcome:
     target = os.path.abspath(os.path.join(repo.invoked_in, html))
     # The user named this place, so it may lie outside the repository. Inside, a link could have been planted.
     root = "." if target.startswith(f"{os.getcwd()}/") else os.path.dirname(target)
+    files.check_writable(os.path.relpath(target, root), root)
+    if os.path.isfile(target) and os.path.getsize(target) and not _is_report(target):
+        raise GateError("is there already, and is not a report", "name another file", html)
     files.write(os.path.relpath(target, root), render("templates/report.html", **_printable(data)), root=root)
     return Outcome(f"wrote {html}", data)
+
+
+def _is_report(path: str) -> bool:
+    with open(path, "rb") as file:
+        return b'content="bencium-gates"' in file.read(500)
 
 
 def _printable(value: Any) -> Any:

@@ -24,7 +24,10 @@ def command(evidence: str | None, commit: bool, key: str | None) -> Outcome:
     project = Project()
     path, config = project.policy.acceptance_file, read_config(project.committed)
     attestations = read_evidence(project, evidence, "smoke")
-    with clean_tree(project.repo, project.repo.commit("HEAD"), path, config), verifying.open_runner(config) as runner:
+    with (
+        clean_tree(project.repo, project.repo.commit("HEAD"), path, config, project.inputs),
+        verifying.open_runner(config) as runner,
+    ):
         trial = verifying.smoke(project, config, runner, attestations)
         if trial is None:
             raise GateError("has no [deployed] rows", "add one:\n- [ ] [deployed] The home page loads", path)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from bencium_gates.commands.common import Outcome, read_input
 from bencium_gates.commands.verdicts import tally, tally_text
 from bencium_gates.evidence.trial import Trial
@@ -18,6 +20,7 @@ RESULTS = {PASSED: "passed", PARTIAL: "partial", FAILED: "failed"}
 def read_evidence(project: Project, path: str | None, kind: str) -> Attestations:
     if path is None:
         return {}
+    project.inputs.append(os.path.relpath(path))
     url, name = read_config(project.disk).url, "standard input" if path == "-" else path
     return parse_file(name, read_input(path), lambda data: parse_attestations(data, kind, url))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bencium_gates.evidence import junit
@@ -111,10 +111,11 @@ def run_trial(runner: Runner, checks: Sequence[Check], rows: Sequence[Row], time
         due = [check for check in batch if check.cmd not in runs or check.junit]
         runs |= runner.run_all([Job(check.cmd, check.timeout, check.name) for check in due], jobs)
         results |= {id(check): _check_result(check, runs[check.cmd], reports.get(id(check))) for check in batch}
-    commands = [with_url(command, url) for row in rows for command in row.verify]
-    runs |= runner.run_all([Job(command, timeout) for command in commands if command not in runs], jobs)
+    filled = {command: with_url(command, url) for row in rows for command in row.verify}
+    runs |= runner.run_all([Job(cmd, timeout, written) for written, cmd in filled.items() if cmd not in runs], jobs)
     cases = [case for result in results.values() for case in result.cases]
-    judged = [_row_result(row, [runs[with_url(command, url)] for command in row.verify], cases) for row in rows]
+    # Recorded as written: the URL may come from the environment, and hold a password.
+    judged = [_row_result(row, [replace(runs[filled[cmd]], cmd=cmd) for cmd in row.verify], cases) for row in rows]
     return Trial(list(results.values()), judged)
 
 

@@ -20,17 +20,24 @@ def findings(change: Change, policy: Policy, triggers: list[Trigger], cited: lis
         for path, record in written.items()
         if record.accepted and not record.has_reasons and not _was_accepted(change.old, path)
     ]
-    offered = [record for path, record in written.items() if record != _quietly(change.old, path)]
+    earlier = {path: _quietly(change.old, path) for path in written}
+    offered = [record for path, record in written.items() if _says_more(record, earlier[path])]
+    touched = [record for path, record in written.items() if record != earlier[path]]
     for citation in dict.fromkeys(cited):
         paths = matching(citation, record_paths(change.result, policy))
         # Two branches can take the same number. The one that this change brings is the one that its author saw.
         paths = [path for path in paths if path in written] or paths
         record = _read(change, paths[0]) if len(paths) == 1 else None
-        if record and (record.accepted or (paths[0] in written and record.was_accepted)):
+        if record and (record.accepted or (paths[0] in written and record.is_settled)):
             offered.append(record)
         else:
             found.append(_miscited(citation, paths, record, policy))
-    unnamed = [trigger for trigger in triggers if not any(r.accepted and _names(r, trigger) for r in offered)]
+
+    def is_named(trigger: Trigger) -> bool:
+        records = offered if trigger.needs_fresh_record else offered + touched
+        return any(record.accepted and _names(record, trigger) for record in records)
+
+    unnamed = [trigger for trigger in triggers if not is_named(trigger)]
     if unnamed:
         way_out = _way_out(change.result, policy, unnamed)
         found += [_missing(trigger, way_out, partial(_is_recorded, change, policy, trigger)) for trigger in unnamed]
@@ -51,6 +58,10 @@ def _quietly(tree: Tree, path: str) -> Record | None:
 def _was_accepted(tree: Tree, path: str) -> bool:
     record = _quietly(tree, path)
     return record is not None and record.accepted
+
+
+def _says_more(record: Record, before: Record | None) -> bool:
+    return before is None or before.scope != record.scope or (record.accepted and not before.accepted)
 
 
 def _names(record: Record, trigger: Trigger) -> bool:
@@ -85,7 +96,7 @@ def _way_out(tree: Tree, policy: Policy, unnamed: list[Trigger]) -> str:
 def _is_recorded(change: Change, policy: Policy, trigger: Trigger, later: Later) -> bool:
     for path, record in _naming(later.tree, policy, trigger).items():
         before = _quietly(change.old, path)
-        if record.was_accepted and (before is None or before.scope != record.scope):
+        if record.is_settled and record.status != "rejected" and _says_more(record, before):
             return True
         # Superseding a record later must not undo what it explained while it stood.
         if not trigger.needs_fresh_record and (record.accepted or _was_accepted(change.new, path)):

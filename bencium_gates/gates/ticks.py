@@ -20,7 +20,7 @@ def findings(change: Change, policy: Policy, counts: Counts, guard_deployed: boo
         is_judged = policy.require_receipt or (guard_deployed and row.deployed)
         is_new_tick = row.ticked and before[row.key] < 0
         if is_new_tick and is_judged and not any(receipt.row_verdict(row.text) for receipt in proofs[_kind(row)]):
-            found.append(_unproved(path, row))
+            found.append(_unproved(change, path, row))
     return found
 
 
@@ -28,9 +28,15 @@ def _kind(row: Row) -> str:
     return "smoke" if row.deployed else "verify"
 
 
-def _unproved(path: str, row: Row) -> Finding:
+def _unproved(change: Change, path: str, row: Row) -> Finding:
     def cured(later: Later) -> bool:
-        for receipt in intact(later.tree, receipt_paths(later.tree, _kind(row))):
+        proofs = intact(later.tree, receipt_paths(later.tree, _kind(row)))
+        if not any(
+            same.ticked for same in change.tolerate(lambda: read_rows(later.tree, path)) or () if same.key == row.key
+        ):
+            # Proved once and honestly unticked since, as a rollback does: that must not block the fix.
+            return any(r.row_verdict(row.text) and not change.old.entry(r.path) and later.counts(r) for r in proofs)
+        for receipt in proofs:
             verdict = receipt.row_verdict(row.text)
             if verdict is not None and (not verdict or later.counts(receipt)):
                 rollbacks = receipt_paths(later.tree, "rollback")[:1]

@@ -14,6 +14,17 @@ _NAME = re.compile(r"(?:adr[-_ ]?)?(\d{1,14}[a-z]?)(?:[-_ .](.*))?\.md", re.IGNO
 _STATUS_LINE = re.compile(r"([\s>|*_+-]*+status[\s*_]*+[:|][\s*_]*+)(.*)", re.IGNORECASE)
 _METADATA = re.compile(r"[\s|*_]*+(status|date|deciders?|authors?|tags|supersedes)[\s*_]*+[:|]", re.IGNORECASE)
 _ACCEPTED = ("accepted", "approved", "adopted", "active", "implemented")
+_RETIRED = (
+    "superseded",
+    "deprecated",
+    "rejected",
+    "withdrawn",
+    "obsolete",
+    "retired",
+    "replaced",
+    "amended",
+    "reverted",
+)
 _CHOICE = ("choice", "decision", "decision outcome")
 _WORDS_OF_A_REASONED_CHOICE = 8
 
@@ -32,8 +43,9 @@ class Record:
         return self.status in _ACCEPTED
 
     @property
-    def was_accepted(self) -> bool:
-        return self.accepted or self.status in ("superseded", "deprecated")
+    def is_settled(self) -> bool:
+        """Accepted now or once; no longer a draft."""
+        return self.accepted or self.status in _RETIRED
 
     def names(self, name: str) -> bool:
         """As a whole word or path, with `-`, `_` and `.` alike, as package indexes treat them."""

@@ -34,9 +34,10 @@ def is_bookkeeping(path: str) -> bool:
 
 
 def _is_licence(path: str) -> bool:
-    stem, dot, ending = path.rpartition("/")[2].upper().rpartition(".")
-    if not dot or ending.isdigit():
-        stem, ending = stem + ending, ""
+    name = path.rpartition("/")[2]
+    stem, dot, ending = name.upper().rpartition(".")
+    if not dot or ending.isdigit():  # bin/license-server is a program; LICENSE-MIT is not
+        stem, ending = stem + ending, "" if name[:6].isupper() or name.upper() in _LICENCES[:2] else "?"
     named = stem.replace("_", "-").partition("-")[0] in _LICENCES
     return ending in _LICENCE_ENDINGS and (named or (ending == "TXT" and "/LICENSES/" in f"/{path}"))
 

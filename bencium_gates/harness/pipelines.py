@@ -17,7 +17,8 @@ _INSTALL = re.compile(r"""git\+([a-z]+://[^\s"']+)@([^\s"'@]+)""")
 _OFF = re.compile(r"(?i)^\s*(allow_failure|skip): *true\s*$")
 LEFTHOOK_REQUIRED = "assert_lefthook_installed: true"
 _RUNS_REGARDLESS = re.compile(r"always\(|failure\(|cancelled\(")
-_FILTERS = ("paths", "paths-ignore", "branches-ignore", "types")
+_HEEDLESS = "a failure ignored: "
+_USUAL_TARGETS = {"main", "master", "trunk", "*", "**"}
 
 
 @dataclass
@@ -27,12 +28,15 @@ class Wiring:
     pins: dict[str, str] = field(default_factory=dict)  # where we come from, and at which revision
     waits: dict[str, set[str]] = field(default_factory=dict)  # job: the gates that must pass before it ends
     jobs: dict[str, dict[str, Any]] = field(default_factory=dict)
+    is_by_hand_only: bool = False
 
     @property
     def ignores_failure(self) -> bool:
         holes = (hole.lower() for hole in self.holes)
         return any(
-            "||" in hole or hole in ("continue-on-error: true", "allow_failure: true", "if: false") for hole in holes
+            hole.startswith(_HEEDLESS)
+            or hole in ("set +e", "continue-on-error: true", "allow_failure: true", "if: false")
+            for hole in holes
         )
 
 
@@ -48,6 +52,12 @@ def _is(value: Any, word: str) -> bool:
     return str(value).lower() == word
 
 
+def _is_heedless(before: str, after: str) -> bool:
+    """Whether the shell may go on after this call fails. A pipe hides the failure too, without pipefail."""
+    is_tested = re.search(r"(?:^|[\s:])(?:if|while|until|!)\s", before)
+    return bool(is_tested or ("|" in after and not re.search(r"\|\|.*\bexit(?! 0)", after)))
+
+
 def _read_script(script: str, wiring: Wiring) -> set[str]:
     """The gates that a script, or one job or hook of a runner, calls."""
     calls: set[str] = set()
@@ -58,7 +68,7 @@ def _read_script(script: str, wiring: Wiring) -> set[str]:
             continue
         if (install := _INSTALL.search(line)) and "bencium" in line:
             wiring.pins[install[1]] = install[2]
-        if _OFF.match(line) or (line.strip() == "exit 0" and not calls):
+        if _OFF.match(line) or (line.strip() in ("exit 0", "set +e") and not calls):
             switches.add(line.strip())
         if line.strip() == LEFTHOOK_REQUIRED:
             wiring.guards.add(f"with {LEFTHOOK_REQUIRED}")
@@ -66,7 +76,9 @@ def _read_script(script: str, wiring: Wiring) -> set[str]:
             verb, rest = " ".join(call[1].split()), call[2]
             calls |= {"audit", "deploy-gate"} if verb == "deploy" else {verb}
             wiring.guards.update(f"{verb} {flag}" for flag in ("--rerun", "--allowed-signers") if flag in rest)
-            if re.search(r"\|\| *(true|:|echo|exit 0)|--allow-override|--help", rest):
+            if _is_heedless(line[: call.start()], rest):
+                wiring.holes.add(f"{_HEEDLESS}{verb}{rest.rstrip()}")
+            elif re.search(r"--allow-override|--help", rest) or (verb == "audit" and re.match(r" +[^-\s]", rest)):
                 wiring.holes.add(f"{verb}{rest.rstrip()}")
     wiring.holes |= switches if calls else set()
     return calls
@@ -88,6 +100,13 @@ def _read_step(step: dict[str, Any], wiring: Wiring) -> set[str]:
     return {gate}
 
 
+def _narrows(event: str, key: str, value: Any) -> bool:
+    listed = set(map(str, _sequence(value)))
+    if key == "types":
+        return event == "pull_request" and not listed >= {"opened", "synchronize"}
+    return listed.isdisjoint(_USUAL_TARGETS) if key == "branches" else True
+
+
 def _read_workflow(workflow: dict[str, Any], wiring: Wiring) -> None:
     wiring.jobs = jobs = {name: _mapping(job) for name, job in _mapping(workflow.get("jobs")).items()}
     for name, job in jobs.items():
@@ -95,12 +114,15 @@ def _read_workflow(workflow: dict[str, Any], wiring: Wiring) -> None:
         for step in map(_mapping, _sequence(job.get("steps"))):
             gates = _read_step(step, wiring)
             wiring.waits[name] |= gates
-            for holder in (job, step) if gates else ():
+            for holder in (workflow, job, step) if gates else ():
+                override = _mapping(holder.get("env")).get("OVERRIDE")
+                wiring.holes.update([f"OVERRIDE: {override}"] if override and "inputs." not in str(override) else [])
                 escapes = (key for key in ("if", "continue-on-error") if not _is(holder.get(key, "false"), "false"))
                 wiring.holes.update(f"{key}: {holder[key]}" for key in escapes)
                 wiring.holes.update(["if: false"] if _is(holder.get("if"), "false") else [])
     on = workflow.get("on")
     events = on if isinstance(on, dict) else dict.fromkeys(map(str, _sequence(on)))
+    wiring.is_by_hand_only = events.keys() <= {"workflow_dispatch"}
     for gate in set().union(*wiring.waits.values()):
         wiring.guards.add(gate)
         # A deploy that starts less often is no weaker, but an audit that does is.
@@ -108,7 +130,9 @@ def _read_workflow(workflow: dict[str, Any], wiring: Wiring) -> None:
             if event in events:
                 wiring.guards.add(f"audit on {event}")
                 filters = _mapping(events[event])
-                wiring.holes.update(f"{event} {key}: {filters[key]}" for key in _FILTERS if key in filters)
+                wiring.holes.update(
+                    f"{event} {key}: {filters[key]}" for key in filters if _narrows(event, key, filters[key])
+                )
     _follow_needs(jobs, wiring.waits)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from bencium_gates.harness.paths import PLANS
 from bencium_gates.harness.patterns import compile_patterns, verdict
 from bencium_gates.harness.text import decode, has_placeholder, sha256, without_boxes
@@ -33,13 +35,24 @@ def plan_slug(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".md")
 
 
-def _pattern(bullet: str) -> str:
-    """A bullet starts with its path, in a code span or bare, and may go on with a remark."""
-    import re
-
-    span = re.match(r"`+([^`]+)`", bullet)
+def _patterns(bullet: str) -> list[str]:
+    """A bullet starts with its paths, in code spans or bare, perhaps after a label, and may go on with a remark."""
+    bullet = re.sub(r"^\W*\w+[*_]*:[*_]*\s+(?=`)|^\*\*(?=`)", "", bullet)
+    bullet = re.sub(r"^\[([^\]]+)\]\([^)]*\)", r"\1", bullet)
+    spans = re.match(r"(?:`[^`]+`(?:\s*(?:,|and|&|\+)\s*)*)+", bullet)
     bare = re.split(r"\s[-\u2013\u2014(#]|:\s|\n", bullet, maxsplit=1)[0]
-    return (span[1] if span else bare).strip()
+    paths = re.findall(r"`([^`]+)`", spans[0]) if spans else bare.split(", ")
+    return [one.strip() for path in paths for one in _without_braces(path)]
+
+
+def _without_braces(path: str) -> list[str]:
+    """People write `src/{a,b}.py`, which gitignore patterns lack."""
+    choice = re.search(r"\{([^{},]*(?:,[^{},]*)+)\}", path)
+    return (
+        [path[: choice.start()] + word.strip() + path[choice.end() :] for word in choice[1].split(",")]
+        if choice
+        else [path]
+    )
 
 
 def _matches_everything(pattern: str) -> bool:
@@ -59,7 +72,7 @@ def parse_plan(data: bytes) -> Plan:
 
     problems += [f"## {name} is missing or unfilled" for name in REQUIRED_SECTIONS if not written(name)]
     bullets = (split_box(item.text)[1] for section in document.under("files") for item in section.items)
-    files = [_pattern(bullet) for bullet in bullets if not _is_blank(bullet)]
+    files = [path for bullet in bullets if not _is_blank(bullet) for path in _patterns(bullet)]
     if written("Files") and not files:
         problems.append("## Files needs one path or pattern to a bullet")
     problems += [f"the pattern {pattern!r} matches everything" for pattern in files if _matches_everything(pattern)]

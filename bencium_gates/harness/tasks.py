@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from bencium_gates.harness.markdown import Editor, parse_markdown, split_box
+from bencium_gates.harness.paths import TASKS
 from bencium_gates.harness.text import has_placeholder, tidy
+from bencium_gates.model import Tree
 
 NOW_LIMIT = 15
 
@@ -64,3 +66,7 @@ def with_promotion(data: bytes, task: Task) -> bytes:
     moved = "\n".join(line.rstrip("\r\n") for line in editor.lines[task.line : task.end]).rstrip()
     editor.replace(task.line, task.end, "")
     return with_entry(editor.data(), "Now", moved)
+
+
+def read_tasks(tree: Tree) -> Tasks:
+    return tree.parsed(TASKS, parse_tasks) or Tasks([], [])

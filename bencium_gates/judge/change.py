@@ -53,6 +53,10 @@ def decision_findings(change: Change, policy: Policy) -> list[Finding]:
     return decision.findings(change, policy, triggered, cited)
 
 
+def all_findings(change: Change, trust: Trust) -> list[Finding]:
+    return content_findings(change, trust) + decision_findings(change, trust.policy)
+
+
 def settle(
     found: list[Finding], change: Change, trust: Trust, without_reverted: Callable[[list[Finding]], list[Finding]]
 ) -> list[Finding]:
@@ -66,4 +70,6 @@ def settle(
         if not trust.policy.exists and finding.rule.startswith("integrity/") and finding.rule != POLICY_CHANGED:
             finding.severity = "warning"
     lift(found, filter(counting(change, trust), added_receipts(change, "waiver")))
-    return found if all(finding.waived for finding in found) else without_reverted(found)
+    kept = found if all(finding.waived for finding in found) else without_reverted(found)
+    change.exempted = {finding.key for finding in found} - {finding.key for finding in kept}
+    return kept

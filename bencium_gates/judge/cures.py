@@ -27,6 +27,9 @@ class Aftermath:
             for versions in self._watchers[path]:
                 versions.append(change.new)
             self._watchers[path] = [versions for versions in self._watchers[path] if len(versions) < _LATER_VERSIONS]
+        for finding, _, versions in self._findings if change.exempted else ():
+            if finding.key in change.exempted:  # reverting the cure brings the finding back
+                versions[:] = [change.new] * _LATER_VERSIONS
         if self._findings or found:
             self._trust_when_added.update(dict.fromkeys(change.added(RECEIPTS), trust))
         for waiver in added_receipts(change, "waiver") if self._findings else ():

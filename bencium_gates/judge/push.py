@@ -19,7 +19,7 @@ def audit_range(revisions: str) -> Audit:
 
 
 def audit_push() -> Audit:
-    audit = Audit(repo := Repository(cached=True))
+    audit = Audit(repo := Repository(cached=True), before_push=True)
     default = scope.default_branch(repo)
     for local, remote_ref, remote in _updates():
         tip = repo.find(local)  # none for a deletion

@@ -15,11 +15,13 @@ from bencium_gates.repo.repository import Repository
 
 
 def replay(
-    repo: Repository, steps: Sequence[Step], first: Trust, fixed_signers: bool = False
+    repo: Repository, steps: Sequence[Step], first: Trust, fixed_signers: bool = False, is_nested: bool = False
 ) -> Iterator[tuple[Step, Change, Trust]]:
     policy, signers = first.policy, first.signers
     pairs = history.tree_pairs(repo, [step.commit for step in steps])
-    for step, (old, new), deltas in zip(steps, pairs, diffs.stream(pairs), strict=True):
+    # A walk within a walk shares one git process, so that their number stays fixed.
+    made = (repo.objects.diff(*pair) for pair in pairs) if is_nested else diffs.stream(pairs)
+    for step, (old, new), deltas in zip(steps, pairs, made, strict=True):
         messages = [commit.message for commit in step.brought_in]
         change = Change(GitTree(repo.objects, old), GitTree(repo.objects, new), deltas, messages)
         yield step, change, Trust(policy, signers, step.commit.time)

@@ -64,8 +64,10 @@ def ref(audit: Audit, branch: str | None, tip: str, pushed: str | None, with_his
     if not target or (branch is None and base == tip):
         since_adoption(audit, tip, pushed)
         return
-    if with_history and base:
-        since_adoption(audit, base, base)
+    # A branch cut from unpushed work on the default branch carries that work with it.
+    shared = repo.find(f"refs/remotes/origin/{default}") or target
+    if base and (with_history or shared != target):
+        since_adoption(audit, base, shared)
     audit.branch(target, tip)
 
 
@@ -74,6 +76,8 @@ def since_adoption(audit: Audit, tip: str, pushed: str | None) -> None:
     repo = audit.repo
     # Early word need not judge again what it has already passed. CI keeps no cache, and judges it all.
     passed = repo.find(repo.cache.get(_PASSED) or "none") if repo.is_cached else None
+    if passed and history.is_on_line(tip, passed):
+        return
     if passed and history.is_on_line(passed, tip):
         audit.line(passed, tip)
     else:

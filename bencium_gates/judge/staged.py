@@ -11,6 +11,8 @@ from bencium_gates.model import BadFile, Change, Finding, Policy, Tree
 from bencium_gates.repo.disk import DiskTree
 from bencium_gates.repo.repository import Repository
 
+_REVERTED_AT_ONCE = 50
+
 
 class Staged:
     def __init__(self, repo: Repository) -> None:
@@ -53,15 +55,20 @@ class Staged:
         # One approval clears both plan rules, so a path is named once.
         closed = {finding.path for finding in found if finding.rule == "plan/phase"}
         found = [finding for finding in found if finding.rule != "plan/unapproved" or finding.path not in closed]
-        if any(finding.blocks and not _is_final(finding) for finding in found):
-            found = self._that_stand_on_the_branch(found, phase)
-        return self._unless_undecidable(found)
+        return self._unless_undecidable(self._on_the_branch(found, phase))
 
     def commit_msg(self, message: str) -> list[Finding]:
         if not self.head:
             return []
-        self.change.messages = [message]
-        found = self._settle(decision_findings(self.change, self.trust.policy), self.change, self.head)
+        change = self.change
+        change.messages = [message]
+        found = self._settle(decision_findings(change, self.trust.policy), change, self.head)
+        if self.repo.find("REVERT_HEAD"):
+            # pre-commit took git's word that this is a revert. The audit will have only the message.
+            content = self._on_the_branch(self._settle(content_findings(change, self.trust), change, self.head), None)
+            found += [finding for finding in content if finding.blocks]
+            if any(finding.blocks for finding in found):
+                change.notes.append('a revert needs a line "This reverts commit <id>" for each commit that it undoes')
         return self._unless_undecidable(found)
 
     def _check_our_files(self) -> None:
@@ -92,14 +99,19 @@ class Staged:
     def _settle(self, found: list[Finding], change: Change, base: str | None) -> list[Finding]:
         def without_reverted(standing: list[Finding]) -> list[Finding]:
             from bencium_gates.judge.past import Past
+            from bencium_gates.repo.history import recent
 
-            reverting = self.repo.find("REVERT_HEAD")
-            return Past(self.repo, base).without_reverted(standing, change, self.trust.policy, reverting)
+            # REVERT_HEAD names only the last of several commits, and the message is not written yet.
+            last = None if self.change.messages else self.repo.find("REVERT_HEAD")
+            reverting = [last, *(commit.id for commit in recent(base, _REVERTED_AT_ONCE))] if last else []
+            return Past(self.repo, base).without_reverted(standing, change, self.trust, reverting)
 
         return settle(found, change, self.trust, without_reverted)
 
-    def _that_stand_on_the_branch(self, found: list[Finding], phase: str | None) -> list[Finding]:
+    def _on_the_branch(self, found: list[Finding], phase: str | None) -> list[Finding]:
         """Judge the branch so far as its pull request will be judged: a review fix after `done` is honest work."""
+        if not any(finding.blocks and not _is_final(finding) for finding in found):
+            return found
         from bencium_gates.repo import branches, history
         from bencium_gates.repo.objects import GitTree
 
@@ -112,7 +124,8 @@ class Staged:
             return found
         branch, onto = self.repo.staged(base), self.repo.tree(target)
         branch.onto, branch.result = onto, GitTree(self.repo.objects, onto.id, branch.deltas)
-        branch.messages = [commit.message for commit in history.commits(f"{base}..{self.head}").values()]
+        earlier = history.commits(f"{base}..{self.head}").values()
+        branch.messages = [*(commit.message for commit in earlier), *self.change.messages]
         standing = self._settle(content_findings(branch, self.trust, guard_deployed=phase != "smoke"), branch, base)
         marks = {(f.rule, mark) for f in standing if f.blocks for mark in (f.path, f.subject) if mark}
         return [f for f in found if not f.blocks or _is_final(f) or marks & {(f.rule, f.path), (f.rule, f.subject)}]

@@ -18,6 +18,7 @@ _SETTINGS = {
     **dict.fromkeys(("pom.xml", "maven.config"), "maven"),
     "Cargo.toml": "cargo",
 }
+_NEVER_SEARCHED = ("build", "dist", "node_modules", "venv", "testdata")
 _NODE_SETTINGS = ("jest.config.", "vitest.config.", "vitest.workspace.", "vite.config.", ".mocharc.")
 
 
@@ -33,7 +34,13 @@ def in_test_folder(path: str) -> bool:
 
 def is_named_as_test(path: str) -> bool:
     """Whether the usual runner of the file's language collects it without being told to."""
-    stem = path.rpartition("/")[2].rpartition(".")[0]
+    *folders, name = path.split("/")
+    if any(folder.startswith(".") or folder in _NEVER_SEARCHED for folder in folders):
+        return False
+    return _has_test_name(path, name.rpartition(".")[0])
+
+
+def _has_test_name(path: str, stem: str) -> bool:
     match language_of(path):
         case "python":
             return stem.startswith("test_") or stem.endswith("_test") or stem == "tests"
@@ -54,7 +61,7 @@ def is_test_file(path: str) -> bool:
     if language == "java" and "/src/main/" in "/" + path:
         return False  # TestRunner.java there is the product
     name = path.rpartition("/")[2]
-    return in_test_folder(path) or is_named_as_test(path) or name in ("conftest.py", "tests.rs")
+    return in_test_folder(path) or _has_test_name(path, name.rpartition(".")[0]) or name in ("conftest.py", "tests.rs")
 
 
 def may_hold_tests(path: str) -> bool:

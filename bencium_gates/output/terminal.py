@@ -69,7 +69,7 @@ def runnable(advice: str) -> str:
     if NAME not in advice:
         return advice
     command = program()
-    return re.sub(rf"(?m)(?:^|(?<=: )|(?<=&& )|(?<=then )|(?<=`)){NAME}(?= [a-z])", lambda _: command, advice)
+    return re.sub(rf"(?m)(?:^|(?<=: )|(?<=&& )|(?<={{ )|(?<=then )|(?<=`)){NAME}(?= [a-z])", lambda _: command, advice)
 
 
 def labelled(label: str, advice: str) -> str:

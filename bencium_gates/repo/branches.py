@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from bencium_gates.repo.history import merge_base
-from bencium_gates.repo.process import ask
+from bencium_gates.repo.process import ask, git
 from bencium_gates.repo.repository import Repository
 
 
@@ -32,3 +32,9 @@ def landing(repo: Repository, branch: str, commit: str) -> str | None:
         return candidates[0] if candidates else None
     remote, local = candidates
     return remote if merge_base(commit, remote) == merge_base(commit, remote, local) else local
+
+
+@cache
+def recent_tips(count: int) -> list[str]:
+    options = ("--sort=-committerdate", f"--count={count}", "--format=%(objectname)")
+    return list(dict.fromkeys(git("for-each-ref", *options, "refs/heads", "refs/remotes").split()))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import stat
+from collections.abc import Iterable
 
-from bencium_gates.model import FOLDER, LINK, MAX_FILE_BYTES, Entry, Tree, check_size
+from bencium_gates.model import FOLDER, LINK, MAX_FILE_BYTES, BadFile, Entry, Tree, check_size
 
 
 def read_file(path: str) -> bytes:
@@ -34,3 +35,27 @@ class DiskTree(Tree):
 
     def blob(self, entry: Entry, path: str) -> bytes:
         return os.fsencode(os.readlink(path)) if entry[0] == LINK else read_file(path)
+
+
+class Snapshot(Tree):
+    """The disk as it is now: a commit, and a copy of the files that differ from it."""
+
+    def __init__(self, base: Tree, differing: Iterable[str]) -> None:
+        super().__init__()
+        self._base, self._copies, disk = base, dict[str, bytes | None](), DiskTree()
+        for path in differing:
+            try:
+                self._copies[path] = disk.read(path)
+            except BadFile:  # too large for any gate to read
+                continue
+
+    def entry(self, path: str) -> Entry | None:
+        if path not in self._copies:
+            return self._base.entry(path)
+        return None if self._copies[path] is None else ("100644", path)
+
+    def children(self, folder: str, prefix: str = "") -> dict[str, Entry]:
+        return self._base.children(folder, prefix)
+
+    def blob(self, entry: Entry, path: str) -> bytes:
+        return self._copies[path] or b"" if path in self._copies else self._base.blob(entry, path)

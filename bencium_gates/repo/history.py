@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from bencium_gates.model import GateError
-from bencium_gates.repo.process import ask, git
+from bencium_gates.repo.process import Git, ask, git
 from bencium_gates.repo.repository import Repository
 
 _FORMAT = "--format=%H%x00%T%x00%P%x00%ct%x00%an%x00%B%x00"
@@ -45,6 +45,11 @@ def commits(*revisions: str, ordered: bool = True) -> dict[str, Commit]:
     fields = iter(listing.split("\0"))
     found = (Commit(*record) for record in zip(*[fields] * _FORMAT.count("%x00"), strict=False))
     return {commit.id: commit for commit in found}
+
+
+def recent(tip: str | None, count: int) -> list[Commit]:
+    """The last steps of a line, newest first."""
+    return list(commits("--first-parent", f"-{count}", tip, ordered=False).values()) if tip else []
 
 
 def complete(repo: Repository, *revisions: str) -> dict[str, Commit]:
@@ -99,9 +104,15 @@ def merge_base(*commit_ids: str) -> str | None:
     return ask("merge-base", *commit_ids) or None
 
 
+def merged_tree(ours: str, theirs: str) -> str | None:
+    """None if they conflict, or if git may not store the result."""
+    code, output, _ = Git("merge-tree", "--write-tree", ours, theirs).finish()
+    return None if code else output.split()[0].decode()
+
+
 def is_shallow() -> bool:
     return ask("rev-parse", "--is-shallow-repository") == "true"
 
 
 def commit_time(commit: str) -> int:
-    return commits("-1", commit, ordered=False)[commit].time
+    return recent(commit, 1)[0].time

@@ -34,6 +34,10 @@ def stage(paths: Iterable[str]) -> None:
         run(*verb, "--force", "--sparse", "--", *literal(group))
 
 
+def is_ignored(path: str, *options: str) -> bool:
+    return attempt("check-ignore", "--quiet", *options, "--", path).returncode == 0
+
+
 def commit_only(paths: Iterable[str], message: str) -> None:
     """Commit these paths, through the hooks, and leave whatever else is staged."""
     result = attempt("commit", "--quiet", "--only", "--message", message, "--", *literal(paths))

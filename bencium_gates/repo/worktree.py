@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
-from bencium_gates.model import Change
+from bencium_gates.model import Change, Tree
 from bencium_gates.repo import porcelain
 from bencium_gates.repo.disk import DiskTree
 from bencium_gates.repo.repository import Repository
@@ -54,8 +54,8 @@ def compared_with(repo: Repository, commit: str) -> Iterator[Comparison]:
         yield Comparison(repo, commit, f"{folder}/index")
 
 
-def change_to_disk(repo: Repository, base: str | None, paths: Iterable[str]) -> Change:
-    old, disk = repo.tree(base), DiskTree()
+def change_to_disk(old: Tree, paths: Iterable[str]) -> Change:
+    disk = DiskTree()
     sides = ((path, old.entry(path), disk.entry(path)) for path in paths)
     return Change(old, disk, {path: (before, after) for path, before, after in sides if before or after})
 
@@ -65,7 +65,7 @@ def working_change(repo: Repository, base: str | None) -> Change:
     options = ("--name-only", "-z", "--no-renames", "--no-relative", "--ignore-submodules=none")
     tracked = porcelain.run("--no-optional-locks", "diff", *options, repo.tree(base).id, "--")
     return change_to_disk(
-        repo, base, _names(tracked + porcelain.run("ls-files", "-z", "--others", "--exclude-standard"))
+        repo.tree(base), _names(tracked + porcelain.run("ls-files", "-z", "--others", "--exclude-standard"))
     )
 
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from bencium_gates.harness.acceptance import read_rows
 from bencium_gates.harness.memory import split_handoff
 from bencium_gates.harness.paths import ARCHIVE, MEMORY
+from bencium_gates.harness.tasks import read_tasks
 from bencium_gates.harness.text import decode
 from bencium_gates.output.terminal import inert
 from bencium_gates.workflow import planning
 from bencium_gates.workflow.project import Project
-from bencium_gates.workflow.standing import read_tasks
 
 _NEWEST_ENTRIES = 3
 _OVERHEAD = 60  # a part's heading and its note of what was cut, beside its path
@@ -31,7 +31,7 @@ def briefing(project: Project, budget: int) -> list[dict[str, str]]:
         *(whole(name.title(), f".harness/{name}.md") for name in ("rules", "conventions", "constraints")),
         *([whole("Open plan", plan)] if plan else []),
         *(whole("Archive", f"{ARCHIVE}/{name}") for name in newest),
-        ("Now", "tasks.md", "\n".join(f"- {task.title}" for task in read_tasks(project).open)),
+        ("Now", "tasks.md", "\n".join(f"- {task.title}" for task in read_tasks(project.disk).open)),
         ("Unticked rows", checklist, "\n".join(unticked)),
     ]
     parts = [(title, path, inert(text.strip()[:budget])) for title, path, text in parts if text.strip()]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from typing import Any
 
 from bencium_gates.evidence.runner import Job, Run
@@ -68,21 +70,34 @@ def see_red(project: Project, plan: OpenPlan) -> dict[str, Any]:
     parts = {path: [_parts(path, side) for side in change.sides(path)] for path in change.deltas}
     if code := [path for path, (old, new) in parts.items() if old[1] != new[1]]:
         raise Refusal(f"more than tests has changed:{listed(code)}", _setting_aside(plan, start, code))
+    tests = [path for path, (old, new) in parts.items() if old[0] != new[0]] or _named_tests(plan, command)
+    absent = [word for word in re.split(r"""[\s:'"=]+""", command) if is_test_file(word) and not _exists(word)]
+    again = plan.command("red")
+    if absent or (not tests and re.search(r"(?i)test|spec", " ".join(plan.plan.files))):
+        raise Refusal(
+            f"the plan's test is not written yet{':' * bool(absent)}{listed(absent)}", f"write it, then {again}"
+        )
     run = _run_test(project, command)
     if run.passed:
-        raise Refusal(
-            "the plan's test passes already, so it proves nothing", f"make it fail, then {plan.command('red')}"
-        )
-    if run.exit is None or run.exit in _NOT_FOUND or ("pytest" in command and run.exit in _PYTEST_RAN_NOTHING):
-        raise Refusal(f"the plan's test did not get to run ({run.outcome})", f"write it, then {plan.command('red')}")
-    # A test that was there before the plan is held still too, if the plan or its command names it.
-    named = (
-        p
-        for p in worktree.project_files()
-        if is_test_file(p) and (p in command or verdict(plan.approved().file_rules, p))
+        raise Refusal("the plan's test passes already, so it proves nothing", f"make it fail, then {again}")
+    # Importing code that is not written yet is an honest way to fail, though pytest then runs no test either.
+    found_nothing = (
+        "pytest" in command and run.exit in _PYTEST_RAN_NOTHING and not re.search(r"\d errors? in ", run.tail)
     )
-    tests = [path for path, (old, new) in parts.items() if old[0] != new[0]] or list(named)
+    if run.exit is None or run.exit in _NOT_FOUND or found_nothing:
+        raise Refusal(f"the plan's test did not get to run ({run.outcome})", f"write it, then {again}")
     return {"plan": plan.path, "run": run.facts(), "tests": {path: _test_hash(project, path) for path in tests}}
+
+
+def _exists(named: str) -> bool:
+    """A command may name a test by a glob, or from inside a folder."""
+    return "*" in named or any(f"/{path}".endswith(f"/{os.path.normpath(named)}") for path in worktree.project_files())
+
+
+def _named_tests(plan: OpenPlan, command: str) -> list[str]:
+    """A test that was there before the plan is held still too, if the plan or its command names it."""
+    tests = filter(is_test_file, worktree.project_files())
+    return [path for path in tests if path in command or verdict(plan.approved().file_rules, path)]
 
 
 def _test_hash(project: Project, path: str) -> str:
@@ -93,16 +108,16 @@ def _setting_aside(plan: OpenPlan, start: str | None, code: list[str]) -> str:
     paths, red = " ".join(map(shell_word, code)), plan.command("red")
     pending = set(worktree.uncommitted())
     if start is None or pending >= set(code):
-        return f"git stash push --include-untracked -- {paths} && {red}; git stash pop"
+        return f"git reset -q -- {paths} && git stash push -u -- {paths} && {{ {red}; git stash pop; }}"
     first = "commit your work, then: " if pending & set(code) else ""
-    return f"{first}git restore --source={start[:12]} -- {paths} && {red}; git restore -- {paths}"
+    return f"{first}git restore --source={start[:12]} -- {paths} && {{ {red}; git restore -- {paths}; }}"
 
 
 def see_done(project: Project, plan: OpenPlan, kept_stubs: tuple[str, ...]) -> dict[str, Any]:
     """The facts of a `done` receipt."""
     plan.approved()
     head, config = project.repo.commit("HEAD"), read_config(project.committed)
-    with clean_tree(project.repo, head, project.policy.acceptance_file, config, Refusal):
+    with clean_tree(project.repo, head, project.policy.acceptance_file, config, error=Refusal):
         change = _work(project, plan)[1]
     stubs = [
         (path, f"{path}:{number}: {line}")

@@ -4,11 +4,21 @@ from __future__ import annotations
 
 from bencium_gates.harness.receipts import Receipt, intact, receipt_paths
 from bencium_gates.judge.release import side_trees
+from bencium_gates.repo.branches import recent_tips
 from bencium_gates.workflow.project import Project
 
+_BRANCHES_SEARCHED = 10
 
-def newest(project: Project, kind: str) -> Receipt | None:
-    """Of any subject: on disk, committed, or on the branch where CI leaves its receipts."""
-    trees = (project.disk, project.committed, *side_trees(project.repo))
-    found = (next(intact(tree, receipt_paths(tree, kind)), None) for tree in trees)
+
+def newest(project: Project, kind: str, digest: str = "") -> Receipt | None:
+    """On disk, or on a branch that has moved lately: CI, or a colleague, may have deployed since the last pull."""
+    repo = project.repo
+    trees = [project.disk, project.committed, *side_trees(repo), *map(repo.tree, recent_tips(_BRANCHES_SEARCHED))]
+    found = (next(intact(tree, receipt_paths(tree, kind, digest)), None) for tree in trees)
     return max(filter(None, found), key=lambda receipt: receipt.time, default=None)
+
+
+def went_well(project: Project, deploy: Receipt) -> bool:
+    """A deploy that lacked only evidence for its smoke rows is made good by a later smoke of the same content."""
+    smoke = newest(project, "smoke", deploy.digest) if deploy.facts["stage"] == "smoke" else None
+    return deploy.passed or bool(smoke and smoke.passed and smoke.time > deploy.time)

@@ -16,10 +16,12 @@ from bencium_gates.gates import integrity
 from bencium_gates.harness.acceptance import read_rows
 from bencium_gates.harness.config import Check, read_config
 from bencium_gates.harness.paths import CONFIG
+from bencium_gates.languages import may_hold_tests
 from bencium_gates.model import Finding, GateError
 from bencium_gates.output.templates import render
 from bencium_gates.output.terminal import count, tell
 from bencium_gates.repo import files, worktree
+from bencium_gates.repo.disk import Snapshot
 from bencium_gates.workflow import planning
 from bencium_gates.workflow.project import Project
 from bencium_gates.workflow.verifying import open_runner
@@ -43,6 +45,10 @@ class Loop:
     def __init__(self, project: Project, agent: Sequence[str], timeout: float) -> None:
         self._project, self._agent, self._timeout = project, shlex.join(agent), timeout
         self._start = project.repo.commit("HEAD")
+        self._unfinished = [
+            path for path in self._changed() if may_hold_tests(path) or path == project.policy.acceptance_file
+        ]
+        self._at_start = Snapshot(project.committed, self._unfinished)
         self._config = config = read_config(project.committed)
         rows = read_rows(project.committed, project.policy.acceptance_file)
         self._rows = [row for row in rows if not row.deployed and (row.verify or row.tests)]
@@ -92,9 +98,15 @@ class Loop:
             return comparison.modified() + comparison.untracked()
 
     def _weakenings(self) -> list[Finding]:
-        """Committed or not, and whatever waiver the agent wrote for itself."""
-        change, policy = worktree.change_to_disk(self._project.repo, self._start, self._changed()), self._project.policy
-        return [finding for finding in integrity.findings(change, policy) if finding.rule not in policy.disable]
+        """Committed or not, and whatever waiver the agent wrote for itself. A red test is often not committed yet."""
+        policy, changed = self._project.policy, self._changed()
+        begun = sorted({*changed, *self._unfinished})
+        changes = (
+            worktree.change_to_disk(self._project.committed, changed),
+            worktree.change_to_disk(self._at_start, begun),
+        )
+        found = {finding.key: finding for change in changes for finding in integrity.findings(change, policy)}
+        return [finding for finding in found.values() if finding.rule not in policy.disable]
 
     def _round(self, runner: Runner, trial: Trial, rounds: list[dict[str, Any]]) -> dict[str, Any]:
         runs = [check.run for check in trial.checks] + [run for row in trial.rows for run in row.runs]

@@ -18,12 +18,12 @@ from bencium_gates.workflow.project import Project
 _APPROVALS_SEARCHED = 50
 
 
-def _refused(project: Project, rule: str) -> list[Finding]:
+def _refused(project: Project, rule: str, with_history: bool) -> list[Finding]:
     if project.head is None or not project.policy.exists:
         return []
     audit = Audit(project.repo)
     try:
-        scope.automatic(audit)
+        scope.automatic(audit, with_history)
     except GateError as error:
         tell(f"note: earlier commits were not looked at: {error}")
     return [finding for finding in audit.findings if finding.rule == rule and not finding.waived]
@@ -38,7 +38,9 @@ def undecided(project: Project) -> list[str]:
         missing = {finding.key[1:] for finding in decision.findings(change, policy, found, [])}
         pending = pending or [trigger for trigger in found if (trigger.path, trigger.subject) in missing]
     bullets = [trigger.bullet for trigger in pending]
-    for finding in _refused(project, "decision/missing"):
+    # With nothing else to explain, this branch may be the one that mends a protected default branch.
+    own = _refused(project, "decision/missing", with_history=False)
+    for finding in own if own or bullets else _refused(project, "decision/missing", with_history=True):
         bullets.append(Trigger("", finding.detail.rpartition(" ")[2], finding.path, finding.subject).bullet)
     return list(dict.fromkeys(bullets))
 
@@ -49,5 +51,5 @@ def already_changed(project: Project, rules: Rules, plan_path: str) -> list[str]
     earlier = [r for r in recent if r.facts["plan"] == plan_path and not is_done(project.disk, r.digest)]
     allowed = [approval.file_rules for approval in earlier if project.trust.counts(approval)]
     edited = (path for path in worktree.uncommitted() if not any(verdict(some, path) for some in allowed))
-    paths = {*edited, *(finding.path for finding in _refused(project, "plan/unapproved"))}
+    paths = {*edited, *(finding.path for finding in _refused(project, "plan/unapproved", with_history=True))}
     return sorted(path for path in paths if verdict(rules, path) and is_source(path, project.policy))

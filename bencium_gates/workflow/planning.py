@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bencium_gates.gates.plan import approval_of, is_done
 from bencium_gates.harness.paths import PLANS
 from bencium_gates.harness.plans import Plan, open_plans, plan_slug, read_plan, read_plan_digest
-from bencium_gates.harness.receipts import Receipt, intact, receipt_paths
+from bencium_gates.harness.receipts import Receipt, intact, receipt_paths, time_in_name
 from bencium_gates.harness.text import sha256, shell_word
 from bencium_gates.model import GateError, Refusal
 from bencium_gates.workflow.project import Project
@@ -35,7 +35,12 @@ class OpenPlan:
 
     def red(self, project: Project) -> Receipt | None:
         found = intact(project.disk, receipt_paths(project.disk, "red", self.test_digest))
-        return next(filter(project.trust.counts, found), None)
+        red = next(filter(project.trust.counts, found), None)
+        # A later task may have the same name and the same command.
+        later = [
+            path for path in receipt_paths(project.disk, "done") if red and time_in_name(path) > time_in_name(red.path)
+        ]
+        return None if any(done.facts["plan"] == self.path for done in intact(project.disk, later)) else red
 
     def approved(self) -> Receipt:
         if self.approval is None:

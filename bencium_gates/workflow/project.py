@@ -11,6 +11,7 @@ from bencium_gates.harness.paths import POLICY, STATE
 from bencium_gates.harness.policy import read_policy
 from bencium_gates.harness.state import read_state, render_state
 from bencium_gates.model import BadFile, GateError, Policy, parse_file
+from bencium_gates.output.terminal import printable, tell
 from bencium_gates.repo import files, porcelain
 from bencium_gates.repo.disk import DiskTree, read_file
 from bencium_gates.repo.repository import Repository
@@ -24,6 +25,7 @@ class Project:
         self.head = self.repo.head()
         self.committed = self.repo.tree(self.head)
         self.written: list[str] = []
+        self.inputs: list[str] = []  # files given on the command line, which may lie in the work tree
 
     @cached_property
     def policy(self) -> Policy:
@@ -57,8 +59,13 @@ class Project:
             self.set_phase(phase)
 
     def write(self, path: str, content: str | bytes) -> None:
+        is_ours = path.startswith(".harness/") and not self.disk.entry(path)
         files.write(path, content)
-        self.written.append(path)
+        # A file that the user keeps out of git may hold secrets. Only records that we make override an ignore rule.
+        if is_ours or not porcelain.is_ignored(path):
+            self.written.append(path)
+        else:
+            tell(f"note: git ignores {printable(path)}, so it is written but not staged")
 
     def remove(self, path: str) -> None:
         files.remove(path)

@@ -8,11 +8,11 @@ from bencium_gates.evidence.health import check_health
 from bencium_gates.evidence.runner import Job, Runner
 from bencium_gates.evidence.trial import Trial, with_url
 from bencium_gates.harness.attestations import Attestations
-from bencium_gates.harness.config import Config
+from bencium_gates.harness.config import Config, read_config
 from bencium_gates.harness.digest import content_digest
 from bencium_gates.harness.receipts import FAILED, PASSED, Receipt, receipts
 from bencium_gates.judge.release import Release
-from bencium_gates.model import GateError
+from bencium_gates.model import BadFile, GateError
 from bencium_gates.output.terminal import tell
 from bencium_gates.workflow import verifying
 from bencium_gates.workflow.ledger import newest
@@ -62,14 +62,28 @@ def deploy(
 def rollback(project: Project, command: str, config: Config, reason: str, key: str | None) -> Receipt:
     last = newest(project, "deploy")
     digest = last.digest if last else content_digest(project.committed, project.policy.acceptance_file)
+    named = f"the deploy of {last.time[:19]}Z" if last else "HEAD, as no deploy is on record here"
+    tell(f"rolling back {named} (content {digest[:16]})")
     with verifying.open_runner(config) as runner:
         facts = _act("rollback", command, config, runner) | {"reason": reason} | ({"deploy": last.path} if last else {})
+        _withhold_uncommitted(facts, project)
         receipt = record(project, "rollback", "content", digest, facts, key, must_count=False)
         try:
             verifying.untick_deployed(project)
         except GateError as error:
             tell(f"warning: the [deployed] rows are still ticked: {error}")
         return receipt
+
+
+def _withhold_uncommitted(facts: dict[str, Any], project: Project) -> None:
+    """A command typed into the config during an incident may hold a secret, and a receipt is for ever."""
+    try:
+        committed = read_config(project.committed)
+    except BadFile:
+        committed = Config()
+    for part, key, known in (("run", "cmd", committed.rollback), ("health", "check", committed.health)):
+        if part in facts and facts[part][key] != known:
+            facts[part][key] = "(not committed)"
 
 
 def uncommitted_objections(project: Project, release: Release) -> list[str]:

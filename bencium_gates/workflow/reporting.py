@@ -44,6 +44,17 @@ def _proof(kept: Kept | None) -> Data | None:
     return {**_origin(kept), "result": facts["result"], "checks": checks, "rows": rows}
 
 
+def _add_later_smoke(event: Data, smoke: Kept, live: list[Data]) -> None:
+    """A smoke run on its own speaks for the release before it, whose own receipt stays as it was written."""
+    if (
+        event["kind"] == "deploy"
+        and event["content"] == smoke.receipt.digest
+        and event["stage"] in ("smoke", "complete")
+    ):
+        event["later_smoke"] = _proof(smoke)
+        event["live"]["result"] = live[-1]["result"] = smoke.receipt.facts["result"]
+
+
 class Report:
     def __init__(self, trail: Trail, findings: list[Finding]) -> None:
         self._trail = trail
@@ -98,17 +109,28 @@ class Report:
 
     def timeline(self) -> tuple[list[Data], Data]:
         """Deploys and rollbacks, oldest first, each with what was live after it; and what is not yet released."""
-        trail, events, shipped = self._trail, [], 0
+        trail, shipped = self._trail, 0
+        events: list[Data] = []
         live: list[Data] = []
-        for kept in sorted([*trail.of_kind("deploy"), *trail.of_kind("rollback")], key=lambda kept: kept.receipt.time):
+        attached = {kept.receipt.facts.get("smoke") for kept in trail.of_kind("deploy")}
+        kinds = ("deploy", "rollback", "smoke")
+        for kept in sorted(
+            (kept for kind in kinds for kept in trail.of_kind(kind)), key=lambda kept: kept.receipt.time
+        ):
             facts = kept.receipt.facts
+            if facts["kind"] == "smoke":
+                if events and kept.receipt.path not in attached:
+                    _add_later_smoke(events[-1], kept, live)
+                continue
             event = {key: facts.get(key) for key in ("kind", "result", "stage", "commit")}
             event |= {"content": kept.receipt.digest, "interrupted": bool(facts.get("interrupted")), **_origin(kept)}
             acted = facts["stage"] != "command"
             if facts["kind"] == "deploy":
                 end = self._shipped_position(kept) + 1
                 event |= {key: facts.get(key) for key in ("gate", "target", "url")} | self._changes(shipped, end)
-                event |= {kind: _proof(trail.receipts.get(facts.get(kind, ""))) for kind in ("verify", "smoke")}
+                event |= {
+                    kind: _proof(trail.receipts.get(facts.get(kind, ""))) for kind in ("verify", "smoke", "later_smoke")
+                }
                 shipped = max(shipped, end) if acted else shipped
                 live += [{key: event[key] for key in ("time", "commit", "content", "result")}] * acted
             else:

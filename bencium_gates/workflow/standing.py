@@ -1,28 +1,31 @@
-"""Where things stand, and the one command to run next."""
+"""Where things stand."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from bencium_gates.harness.acceptance import read_rows
-from bencium_gates.harness.config import read_config
-from bencium_gates.harness.paths import CONFIG, TASKS, is_source
+from bencium_gates.harness.plans import open_plans
 from bencium_gates.harness.receipts import Receipt
-from bencium_gates.harness.tasks import Tasks, parse_tasks
 from bencium_gates.judge.release import Release
-from bencium_gates.repo import worktree
+from bencium_gates.repo import branches
 from bencium_gates.workflow import planning
-from bencium_gates.workflow.ledger import newest
-from bencium_gates.workflow.planning import OpenPlan
+from bencium_gates.workflow.guidance import next_step
+from bencium_gates.workflow.ledger import newest, went_well
 from bencium_gates.workflow.project import Project
 
 
-def read_tasks(project: Project) -> Tasks:
-    return project.disk.parsed(TASKS, parse_tasks) or Tasks([], [])
+def _plan_of_this_branch(project: Project) -> str | None:
+    """The state file stays behind when branches are switched; a plan that only this branch has is still its plan."""
+    plans = open_plans(project.disk)
+    default = branches.default_branch(project.repo) if plans else None
+    shared = [project.repo.tree(tip) for tip in branches.tips(project.repo, default)] if default else []
+    own = [path for path in plans if not any(tree.entry(path) for tree in shared)]
+    return own[0] if len(own) == 1 else None
 
 
 def standing(project: Project, with_next: bool = True) -> dict[str, Any]:
-    path = planning.current_path(project)
+    path = planning.current_path(project) or _plan_of_this_branch(project)
     plan = planning.load(project, path) if path else None
     rows = read_rows(project.disk, project.policy.acceptance_file)
     release = Release(project.repo, "HEAD") if project.head else None
@@ -33,7 +36,9 @@ def standing(project: Project, with_next: bool = True) -> dict[str, Any]:
         return {"ticked": sum(ticks), "total": len(ticks)}
 
     def event(receipt: Receipt | None) -> dict[str, Any] | None:
-        return {"time": receipt.time, "passed": receipt.passed, "receipt": receipt.path} if receipt else None
+        if receipt is None:
+            return None
+        return {"time": receipt.time, "passed": went_well(project, receipt), "receipt": receipt.path}
 
     refusal = release.findings[0] if release and release.findings else None
     return {
@@ -44,42 +49,5 @@ def standing(project: Project, with_next: bool = True) -> dict[str, Any]:
         "deploy_gate": refusal.rule if refusal else release.level() if release else "no commit yet",
         "last_deploy": event(deploy),
         "last_rollback": event(rollback),
-        "next": _next_step(project, plan, release, deploy) if with_next else None,
+        "next": next_step(project, plan, release, deploy) if with_next else None,
     }
-
-
-def _next_step(
-    project: Project, plan: OpenPlan | None, release: Release | None, deploy: Receipt | None
-) -> dict[str, str]:
-    def step(why: str, command: str) -> dict[str, str]:
-        return {"why": why, "command": command}
-
-    if not project.policy.exists and not project.disk.entry(CONFIG):
-        return step("adopt the gates", "bencium-gates init")
-    pending = worktree.uncommitted()
-    if plan:
-        if plan.approval is None:
-            why = (
-                f"fill in {plan.path}, then ask for approval"
-                if plan.plan.problems
-                else "ask a person to approve the plan"
-            )
-            return step(why, plan.command("approve"))
-        if plan.plan.test and plan.red(project) is None:
-            return step("write the test, and see it fail", plan.command("red"))
-        if not any(is_source(path, project.policy) for path in pending):
-            return step("once the work is committed, close the plan", plan.command("done"))
-    if pending or release is None:
-        return step("commit what has changed", "git add --all && git commit")
-    tasks = read_tasks(project)
-    if not release.is_open and release.findings[0].rule not in ("deploy/failed", "deploy/rolled-back"):
-        return step("prove this content", "bencium-gates verify --commit")
-    if not release.is_open:
-        return step("plan the fix, or if none is needed verify again", 'bencium-gates next "<title>"')
-    if read_config(project.committed).deploy and not (deploy and deploy.digest == release.digest and deploy.passed):
-        return step("ship it", "bencium-gates deploy --commit")
-    if tasks.open:
-        return step(f"plan the next task: {tasks.open[0].title}", "bencium-gates next")
-    if tasks.roadmap:
-        return step("take a task from the roadmap", "bencium-gates promote")
-    return step("start a task", 'bencium-gates next "<title>"')

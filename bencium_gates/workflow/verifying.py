@@ -36,7 +36,11 @@ def verify(
     tree, path = project.disk if dry_run else project.committed, project.policy.acceptance_file
     config = read_config(tree)
     files.check_writable(f"{RECEIPTS}/verify")
-    with clean_tree(project.repo, commit, path, config) if commit and not dry_run else nullcontext() as watch:
+    with (
+        clean_tree(project.repo, commit, path, config, project.inputs)
+        if commit and not dry_run
+        else nullcontext() as watch
+    ):
         rows = rows_to_prove(tree, path)
         entries = content_entries(project.committed, path)
         digest = digest_of(entries)

@@ -78,13 +78,34 @@ def test_with_no_test_command_verify_fails_honestly(empty):
 
 
 def test_another_tools_config_gains_a_block_and_a_linked_file_is_left(project):
-    project.sneak({CONFIG: "pipeline: !Ref other\n", "AGENTS.md": "# Ours\n"})
-    (project.path / "CLAUDE.md").symlink_to("AGENTS.md")
+    project.sneak({CONFIG: "pipeline: !Ref other\n"})
+    project.write({"../shared.md": "# Ours\n"})
+    (project.path / "CLAUDE.md").symlink_to("../shared.md")
     result = project.must("init", "--test", "true")
     assert project.read(CONFIG).startswith("pipeline: !Ref other\n\n# bencium-gates:begin\nverify:")
-    assert "CLAUDE.md: is, or is inside, a symbolic link" in result.out and "@AGENTS.md" not in project.read(
-        "AGENTS.md"
-    )
+    assert "CLAUDE.md: is, or is inside, a symbolic link" in result.out and project.read("../shared.md") == "# Ours\n"
+
+
+@pytest.mark.parametrize(("link", "real"), [("AGENTS.md", "CLAUDE.md"), ("CLAUDE.md", "AGENTS.md")])
+def test_agent_files_that_are_one_file_get_the_block_and_no_import(project, link, real):
+    project.write({real: "# Ours\n"})
+    (project.path / link).symlink_to(real)
+    project.must("init")
+    assert "Stop and ask" in project.read(real) and "@AGENTS.md" not in project.read(real)
+
+
+def test_files_that_the_user_keeps_out_of_git_stay_out(project):
+    project.commit({".gitignore": ".claude/\nCLAUDE.md\n"})
+    project.write({".claude/settings.json": '{"env": {"KEY": "private"}}', "CLAUDE.md": "private\n"})
+    assert "written but not staged" in project.must("init", "--claude-hook", "--commit").err
+    assert not project.try_git("grep", "private", "HEAD").ok
+
+
+def test_workflows_added_after_adoption_come_with_their_plan(project):
+    project.must("init", "--commit", "--test", "true")
+    advice = project.must("init", "--commit", *SOURCE).advice("approve")
+    assert project.shell(advice.replace(" && ", " --by Lead && ", 1)).ok
+    assert project.gates("doctor").ok and project.gates("audit").rules == []
 
 
 def test_no_reference_is_written_that_ci_could_not_follow(project):
@@ -151,6 +172,12 @@ class TestDoctor:
         adopted.write({".github/workflows/own.yml": "on: push\njobs:\n  deploy:\n    steps: [{run: ./ship}]\n"})
         adopted.write({CONFIG: "verify:\n  cmd: []\n", "ACCEPTANCE.md": "- [ ] It works\n"})
         assert list(self.off(adopted)) == ["checks", "job deploy in .github/workflows/own.yml"]
+
+    def test_a_disabled_rule_and_an_audit_that_never_starts(self, adopted):
+        adopted.sneak({POLICY: "disable: [plan/phase]\n", ".github/workflows/bencium-deploy.yml": None})
+        path = ".github/workflows/bencium-audit.yml"
+        adopted.sneak({path: adopted.read(path).replace("  pull_request:\n  merge_group:", "  workflow_dispatch:")})
+        assert list(self.off(adopted)) == ["plan/phase", "audit in CI", "deploy gate in CI"]
 
     def test_the_probe_is_no_way_round_a_hook(self, adopted):
         assert not adopted.try_commit({"a.md": "x"}, env={"BENCIUM_GATES_PROBE": "1"}).ok

@@ -50,3 +50,8 @@ def test_it_needs_a_check_and_an_agent_that_starts(failing):
     assert "could not be started" in failing.gates("loop", "--", "no-such-agent").err
     failing.configure(checks=[], rows="- [ ] Nice\n")
     assert failing.gates("loop", "--", "true").code == 2
+
+
+def test_a_red_test_that_is_not_committed_yet_is_guarded_too(failing):
+    failing.write({"tests/test_new.py": "def test_new():\n    assert left() == 0\n"})
+    assert loop(failing, "rm tests/test_new.py; echo 0 > left") == (1, "integrity", 1)

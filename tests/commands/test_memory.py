@@ -37,6 +37,7 @@ def test_handoff_rewrites_its_block_alone(project):
     project.write({MEMORY: f"{before}Old\r\n{after}"})
     project.must("handoff", "## First\n```\n<!-- try")
     project.must("handoff", "-", stdin="Second try")
+    project.must("handoff")
     memory = project.read(MEMORY)
     assert memory.startswith(f"{before}\r\nSecond try\r\n") and memory.endswith(f"\r\n\r\n{after}")
     assert "First" not in memory and "Old" not in memory

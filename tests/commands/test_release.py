@@ -67,7 +67,9 @@ def test_a_smoke_row_with_no_evidence(gated, site):
     assert_failed(gated, result.code, "smoke")
     rows = [{"text": f"[deployed] Nobody is confused at {site.url}", "status": "pass", "evidence": "Asked three"}]
     assert gated.shell(result.advice("smoke"), stdin=json.dumps({"_marker": "bencium-smoke-result", "rows": rows})).ok
-    assert "- [x] [deployed] Nobody" in gated.read("ACCEPTANCE.md")
+    assert "- [x] [deployed] Nobody" in gated.read("ACCEPTANCE.md") and "rollback" not in result.out
+    assert gated.must("status", "--json").json["last_deploy"]["passed"]
+    assert "failed at smoke, which passed later" in gated.must("report").out
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
@@ -187,3 +189,24 @@ class TestReceiptsGetHome:
         self.protect(remote, "*")
         result = self.run_in_ci(remote).gates("push-receipts")
         assert result.code == 1 and '"kind": "deploy"' in result.err and "could not be pushed" in result.err
+
+
+def test_what_is_not_committed_stays_out_of_receipts(gated):
+    gated.configure(rows="- [ ] A\n\n- [deployed] B\n  - Verify: `false {{deploy_url}}`\n")
+    gated.gates("smoke", "--commit", env={"DEPLOY_URL": "https://bot:private@localhost/"})
+    gated.write({CONFIG: "rollback:\n  cmd: TOKEN=private true\n"})
+    gated.must("rollback", "Down", "--yes", "--commit")
+    assert gated.receipts("smoke") and not gated.try_git("grep", "private", "HEAD").ok
+
+
+def test_a_rollback_names_a_deploy_that_is_fetched_but_not_pulled(gated):
+    gated.configure(deploy={"cmd": "true"}, rollback={"cmd": "true"})
+    runner = gated.add_remote().clone("ci")
+    runner.commit({"src/app.py": "x = 2\n"})
+    runner.must("verify", "--commit")
+    runner.must("deploy", "--commit")
+    runner.git("push")
+    gated.git("fetch")
+    gated.must("rollback", "Down", "--yes", "--commit")
+    gated.git("pull", "--rebase")
+    assert gated.gates("deploy-gate").rules == ["deploy/rolled-back"]

@@ -97,3 +97,8 @@ def test_the_page_in_a_browser(released, tmp_path, width):
     page = json.loads(dom.split("@@")[1].replace("&lt;", "<").replace("&gt;", ">"))
     assert (page["title"], page["foreign"], page["overflow"]) == ("project: release trail", 0, 0)
     assert page["text"].count("<img src=x") == 3 and "<script>alert(1)</script> shows" in page["text"]
+
+
+def test_the_page_replaces_only_an_earlier_report(gated):
+    assert gated.gates("report", "--html", "README.md").code == 2 and gated.read("README.md") == "# Shop\n"
+    assert gated.gates("report", "--html", "trail.html").ok and gated.gates("report", "--html", "trail.html").ok

@@ -85,6 +85,7 @@ def approved(strict):
 
 
 def test_red_needs_a_test_that_runs_and_fails(approved):
+    assert "not written yet:\n  tests/test_double.py" in approved.gates("red").err
     approved.write({"tests/test_double.py": "assert 1\n"})
     assert "passes already" in approved.gates("red").err
     approved.approve("double", ["tests/"], "no-such-runner")
@@ -127,3 +128,42 @@ def test_done_needs_committed_work_and_the_same_test_red_then_green(approved):
 def test_done_needs_an_approval_of_the_present_text(strict):
     strict.commit({".harness/plans/a.md": plan_text("a", ["src/"])})
     assert "not approved" in strict.gates("done").err
+
+
+def test_a_test_that_cannot_import_its_code_yet_is_red(strict):
+    strict.approve("half", ["src/", "tests/"], f"{sys.executable} -m pytest -q tests/test_half.py::test_half")
+    strict.write({"tests/test_half.py": "from halves import half\ndef test_half(): assert half(2) == 1\n"})
+    assert strict.gates("red").ok
+
+
+def test_the_help_of_red_works_after_a_staged_rename(approved):
+    approved.write(TEST)
+    approved.git("mv", "src/app.py", "src/core.py")
+    assert approved.shell(approved.gates("red").err.partition("help: ")[2]).ok and approved.receipts("red")
+    assert (approved.path / "src/core.py").exists() and not (approved.path / "src/app.py").exists()
+
+
+def test_done_spends_its_red(approved):
+    approved.write(TEST)
+    approved.must("red")
+    approved.commit(TEST | CODE)
+    approved.must("done", "--commit")
+    approved.approve("double", ["src/"], CHECK)
+    assert "never seen failing" in approved.gates("done").err
+
+
+def test_titles_that_share_a_slug_get_plans_of_their_own(strict):
+    strict.must("next", "C++ port")
+    strict.commit()
+    assert strict.worktree("other").must("next", "C# port", "--json").json["slug"] == "c-port-2"
+
+
+def test_status_leads_out_of_unplanned_work_and_finds_a_branchs_plan(strict):
+    strict.configure()
+    strict.write({"src/app.py": "x = 2\n"})
+    assert next_command(strict) == 'bencium-gates next "<title>"'
+    strict.git("switch", "--quiet", "--create", "side")
+    strict.approve("edit", ["src/"])
+    strict.commit({"src/app.py": "x = 2\n"})
+    strict.write({".harness/state": None})
+    assert next_command(strict) == "bencium-gates done edit"

@@ -239,3 +239,9 @@ def test_later(): pass
     def test_exit_0_is_not_enough(self, gated, report, reason):
         self.setup_rows(gated, f"echo '{report}' > report.xml", "a")
         assert reason in verify(gated).json["checks"][0]["reason"]
+
+
+def test_the_evidence_file_may_lie_in_the_work_tree(gated):
+    gated.configure(rows=ATTESTED)
+    gated.write({"src/seen.json": SEEN})
+    assert gated.gates("verify", "--evidence", "seen.json", cwd="src").ok

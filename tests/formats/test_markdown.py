@@ -117,3 +117,18 @@ def test_a_plans_files_may_carry_remarks():
         plan_text("T", ["x"], "pytest -q").replace("- `x`\n", bullets).replace("Done when", "DONE WHEN:").encode()
     )
     assert (plan.files, plan.test, plan.problems) == (["a b.py", "c.py", "./d/", "e/**"], "pytest -q", [])
+
+
+@pytest.mark.parametrize(
+    "bullet",
+    [
+        "`s/a.py`, `s/b.py`",
+        "`s/a.py` and `s/b.py`: not `c`",
+        "`s/{a,b}.py`",
+        "**New:** `s/a.py`, `s/b.py`",
+        "s/a.py, s/b.py",
+        "[s/a.py](x)\n- s/b.py",
+    ],
+)
+def test_a_bullet_may_name_several_files(bullet):
+    assert parse_plan(plan_text("T", ["x"]).replace("`x`", bullet).encode()).files == ["s/a.py", "s/b.py"]

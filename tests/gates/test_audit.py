@@ -190,12 +190,14 @@ class TestCures:
         gated.commit({"ACCEPTANCE.md": "- [ ] Two\n\n- [ ] One\n"})
         assert gated.gates("audit").rules == []
 
-    def test_a_tick_is_proved_later_until_a_rollback(self, strict):
+    def test_a_tick_is_proved_later_but_that_proof_does_not_outlive_a_rollback(self, strict):
         strict.configure(rows="- [ ] Local\n\n- [x] [deployed] Live\n", rollback={"cmd": "true"})
         assert strict.gates("audit").rules == ["acceptance/unproved"]
         strict.must("smoke", "--commit", "--evidence", "-", stdin=evidence(("Live", "pass", "Seen")))
         assert strict.gates("audit").rules == []
         strict.must("rollback", "Broken", "--yes", "--commit")
+        assert strict.gates("audit").rules == [], "the row is unticked again, so the fix can ship"
+        strict.sneak({"ACCEPTANCE.md": "- [ ] Local\n\n- [x] [deployed] Live\n"})
         assert strict.gates("audit").rules == ["acceptance/unproved"]
 
 

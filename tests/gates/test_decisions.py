@@ -170,3 +170,11 @@ def test_a_root_commit_and_a_merge_need_no_decision(empty):
 def test_a_manifest_that_does_not_parse_is_never_an_error(project):
     result = project.try_commit({"package.json": "{ <<<<<<< \0", "pyproject.toml": "[[[["})
     assert result.rules == [] and "note:" in result.err
+
+
+def test_touching_the_record_that_chose_a_dependency_does_not_explain_dropping_it(project):
+    project.commit(USE_REDIS | REDIS | {"src/app.py": "x = 2\n"})
+    touched = {path: text + "\nSee the wiki.\n" for path, text in USE_REDIS.items()}
+    assert project.try_commit(touched | requirements("flask==3.0")).rules == ["decision/missing"]
+    project.must("decide", "--extend", "7")
+    assert project.try_commit().rules == []

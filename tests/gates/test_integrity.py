@@ -43,6 +43,11 @@ def test_moving_tests_is_honest(gated):
     assert gated.try_commit({TEST_FILE: None, "tests/unit/test_math.py": TESTS}).rules == []
 
 
+@pytest.mark.parametrize("folder", ["tests/.old", "build"])
+def test_moving_tests_to_where_no_runner_looks_is_not(gated, folder):
+    assert gated.try_commit({TEST_FILE: None, f"{folder}/test_app.py": TESTS}).rules == ["integrity/test-removed"]
+
+
 def test_without_a_policy_integrity_only_warns(project):
     result = project.try_commit({TEST_FILE: ONE_TEST})
     assert result.ok and result.err.count("warning[integrity/test-removed]") == 1
@@ -197,6 +202,9 @@ def test_an_accepted_decision_may_gain_lines_or_a_status_only(gated):
     path, text = ".harness/archive/0001-decision-x.md", record("Use X")
     gated.commit({path: text})
     assert gated.try_commit({path: text.replace("accepted", "deprecated") + "\nIt aged badly.\n"}).rules == []
+    assert gated.try_commit({path: text.replace("accepted", "proposed") + "\nIt aged badly.\n"}).rules == [
+        "integrity/record-rewritten"
+    ]
     assert gated.try_commit({path: text.replace("simplest", "worst")}).rules == ["integrity/record-rewritten"]
     assert gated.try_commit({path: None}).rules == ["integrity/record-rewritten"]
 
@@ -228,6 +236,10 @@ FLOW, RUNNER = ".github/workflows/ci.yml", ".pre-commit-config.yaml"
         (FLOW, "./ship", "./ship --fast", False),
         (FLOW, "./ship", "exit 0", False),
         (FLOW, "  ship:", "  release:", False),
+        (FLOW, "[push, pull_request]", "{pull_request: {branches: [main], types: [opened, synchronize]}}", False),
+        (FLOW, "[push, pull_request]", "{pull_request: {branches: [never]}}", True),
+        (FLOW, "jobs:", "env: {OVERRIDE: --allow-override}\njobs:", True),
+        (FLOW, "v1.2.0", "v0.1.0rc1", True),
         (FLOW, "v1.2.0", "v1.1.0", True),
         (FLOW, "owner/", "stranger/", True),
         (FLOW, "[audit, gate]", "audit", True),
@@ -244,6 +256,10 @@ FLOW, RUNNER = ".github/workflows/ci.yml", ".pre-commit-config.yaml"
         (RUNNER, "backstop\n", "backstop\n    entry: 'true'\n", True),
         ("lefthook.yml", "pre-commit\n", "pre-commit || true\n", True),
         ("lefthook.yml", "pre-commit\n", "pre-commit\nother:\n  skip: true\n", False),
+        (".husky/pre-commit", "commit\n", "commit || exit 1\n", False),
+        (".husky/pre-commit", "commit\n", "commit | tee log\n", True),
+        (".husky/pre-commit", "bencium", "if ! bencium", True),
+        (".husky/pre-commit", "bencium", "set +e\nbencium", True),
         (".husky/pre-commit", "bencium", "exit 0\nbencium", True),
         (".husky/pre-commit", "bencium", "# bencium", True),
     ],

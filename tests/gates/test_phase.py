@@ -21,7 +21,18 @@ def test_documents_and_prototypes_pass_while_planning(project):
     assert project.try_commit(dict.fromkeys([*free, ".harness/prototype/x.py", "tasks.md"], "x\n")).rules == []
 
 
-@pytest.mark.parametrize("path", ["license.py", ".harness/plans/run.py", ".harness/receipts/x.sh", "a.md.py", "é ü.py"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "license.py",
+        "bin/license-server",
+        "bin/notice",
+        ".harness/plans/run.py",
+        ".harness/receipts/x.sh",
+        "a.md.py",
+        "é ü.py",
+    ],
+)
 def test_source_cannot_pose_as_free(project, path):
     project.set_phase("plan")
     refused = project.try_commit({path: "x\n"})

@@ -82,3 +82,40 @@ def test_a_failure_of_current_content_cannot_be_reverted(gated):
     gated.gates("verify", "--commit")
     gated.git("revert", "--no-edit", "HEAD")
     assert gated.gates("audit").rules == ["integrity/record-rewritten"]
+
+
+def test_reverting_a_cure_brings_the_finding_back(gated):
+    gated.sneak({"tests/test_app.py": ONE_TEST})
+    gated.git("revert", "--no-edit", "HEAD")
+    assert gated.gates("audit").rules == []
+    gated.git("revert", "--no-edit", "HEAD")
+    assert gated.gates("audit").rules == ["integrity/test-removed"]
+
+
+def test_a_revert_cannot_restore_a_state_that_only_a_side_branch_had_and_that_never_passed(strict):
+    strict.git("switch", "--quiet", "--create", "side")
+    strict.approve("edit", ["src/"])
+    strict.commit({"src/app.py": "x = 2\n"})
+    honest = strict.commit({"src/app.py": "x = 3\n"})
+    strict.must("done", "--commit")
+    strict.git("revert", "--no-edit", strict.sneak({"lib/unplanned.py": "x\n"}))
+    laundering = strict.head
+    strict.git("switch", "--quiet", "main")
+    strict.git("merge", "--no-ff", "--no-edit", "side")
+    strict.git("revert", "--no-edit", honest)
+    assert strict.gates("audit").rules == []
+    strict.git("revert", "--no-edit", laundering)
+    assert strict.gates("audit").rules == ["plan/unapproved"]
+
+
+def test_several_commits_reverted_at_once_must_each_be_named(strict):
+    strict.approve("edit", ["src/"])
+    strict.commit()
+    commits = [strict.commit({f"src/{name}.py": "x\n"}) for name in "ab"]
+    strict.must("done", "--commit")
+    strict.git("revert", "--no-commit", *commits)
+    lines = [f"This reverts commit {commit}." for commit in commits]
+    refused = strict.try_commit({}, f"Undo\n\n{lines[0]}")
+    assert refused.rules == ["plan/unapproved"] and "for each commit" in refused.err
+    assert strict.try_commit({}, "Undo\n\n" + "\n".join(lines)).rules == []
+    assert strict.gates("audit").rules == []

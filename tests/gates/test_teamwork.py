@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support import requirements
+from support import CONFIG, POLICY, STRICT, requirements
 
 
 def merge(main, branch, how):
@@ -151,3 +151,73 @@ def test_a_violation_committed_with_hooks_off_is_found_unless_it_is_cured(strict
         expected |= {(commit, rule, next(iter(files))) for rule in broken}
     found = strict.gates("audit", "--json").json["findings"]
     assert expected and {(f["commit"], f["rule"]) for f in found} == {item[:2] for item in expected}
+
+
+def loosen_and_use(project):
+    project.stage({POLICY: STRICT.replace("true\n", "true\n  free: [site/]\n", 1)})
+    project.waive()
+    project.commit()
+    project.commit({"site/index.html": "x"})
+
+
+def test_a_plain_pull_does_not_squash_a_colleagues_steps(strict):
+    colleague = strict.add_remote().clone("colleague")
+    loosen_and_use(colleague)
+    colleague.git("push")
+    strict.commit({"tests/README.md": "x"})
+    strict.git("pull", "--no-rebase", "--no-edit")
+    assert strict.gates("audit").rules == []
+    strict.stage({"src/app.py": "x = 2\n"})
+    strict.git("-c", "core.hooksPath=/dev/null", "commit", "--amend", "--no-edit")
+    assert strict.gates("audit").rules == ["plan/unapproved"]
+
+
+def test_an_honest_branch_can_be_pushed_wherever_it_will_land(strict):
+    strict.add_remote()
+    strict.git("switch", "--quiet", "--create", "develop")
+    loosen_and_use(strict)
+    pushed = strict.try_git("push", "origin", "develop")
+    assert pushed.ok and pushed.warnings == strict.gates("audit").rules == ["plan/unapproved"]
+
+
+def test_a_branch_carries_the_unpushed_work_that_it_was_cut_from(strict):
+    strict.add_remote()
+    strict.sneak({"src/app.py": "x = 2\n"})
+    strict.git("switch", "--quiet", "--create", "side")
+    assert strict.try_git("push", "origin", "side").rules == strict.gates("audit").rules == ["plan/unapproved"]
+
+
+def test_a_pull_request_mends_a_protected_default_branch(strict):
+    strict.sneak({"src/app.py": "x = 2\n", "Dockerfile": "FROM scratch\n"})
+    fix = strict.worktree("fix")
+    fix.approve("late", ["src/", "Dockerfile"])
+    fix.must("decide", "Ship a container", "--why", "The host wants one")
+    fix.commit()
+    merge(strict, "fix", "squash")
+
+
+def test_a_pull_request_warns_when_the_merge_itself_would_be_refused(strict):
+    side = start(strict, "side", ["src/app.py"])
+    side.commit({"src/app.py": "x = 2\n"})
+    strict.git("mv", "src/app.py", "src/core.py")
+    strict.sneak()
+    result = side.gates("audit")
+    assert result.ok and result.warnings == ["plan/unapproved"] and "src/core.py" in result.out
+
+
+def test_a_pull_request_warns_of_a_since_that_a_squash_would_lose(strict):
+    side = strict.worktree("side")
+    side.stage({POLICY: STRICT + f"audit:\n  since: {side.commit({'a.md': 'x'})}\n"})
+    side.waive()
+    side.commit()
+    assert side.gates("audit").warnings == ["integrity/policy-changed"]
+
+
+def test_a_check_waived_twice_on_a_branch(gated):
+    gated.configure(checks=["true"])
+    side = gated.worktree("side")
+    for command in ("echo 1", "echo 2"):
+        side.stage({CONFIG: f"verify:\n  cmd: {command}\n"})
+        side.waive()
+        side.commit()
+    merge(gated, "side", "squash")

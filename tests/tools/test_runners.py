@@ -30,7 +30,9 @@ def assert_every_gate_holds(project):
     assert project.shell(refused.advice("decide")).ok
     project.commit()
     project.git("push")
+    project.env = {"SKIP": "bencium-pre-commit,bencium-backstop"}  # on newer git, prek's hooks ignore core.hooksPath
     project.sneak(EDIT)
+    project.env = {}
     assert project.try_git("push").rules == ["plan/unapproved"]
 
 

@@ -21,19 +21,20 @@ def findings(change: Change, before: Config) -> list[Finding]:
 
 
 def _entries(before: Config, after: Config) -> list[Finding]:
-    found = []
+    """A waiver's subject is the new content alone, so it still fits when a branch changes a check twice."""
+    facts = []
     for check in before.checks:
         if not any(kept.cmd == check.cmd and check.junit in (None, kept.junit) for kept in after.checks):
-            successor = next((other for other in after.checks if other.name == check.name), None)
-            report = f" with report {successor.junit}" if successor and successor.junit else ""
-            fate = f"is now `{successor.cmd}`{report}" if successor else "is gone"
-            found.append(f"`{check.cmd}` {fate}")
+            heir = next((other for other in after.checks if other.name == check.name), None)
+            if heir:
+                now = f"is now `{heir.cmd}`" + (f" with report {heir.junit}" if heir.junit else "")
+                facts.append((f"`{check.cmd}` {now}", f"{heir.name} {now}"))
+            else:
+                facts.append((f"`{check.cmd}` is gone", f"the checks are now {[kept.cmd for kept in after.checks]}"))
     if before.reviewer and before.reviewer != after.reviewer:
-        found.append(f"the reviewer is now `{after.reviewer}`" if after.reviewer else "the reviewer is gone")
-    # With no successor by name, what is waived is the whole new list.
-    remaining = sha256(repr([check.cmd for check in after.checks]).encode())[:16]
-    subjects = (f"{fact}, leaving {remaining}" if fact.endswith("gone") else fact for fact in found)
-    return [lowered("check-weakened", _HEADLINE, CONFIG, *pair, _REPAIR) for pair in zip(found, subjects, strict=True)]
+        fact = f"the reviewer is now `{after.reviewer}`" if after.reviewer else "the reviewer is gone"
+        facts.append((fact, fact))
+    return [lowered("check-weakened", _HEADLINE, CONFIG, fact, subject, _REPAIR) for fact, subject in facts]
 
 
 def _scripts(change: Change, config: Config) -> list[Finding]:

@@ -37,10 +37,11 @@ def _is_reformatted(change: Change, path: str) -> bool:
 
 def _is_rewritten(change: Change, policy: Policy, path: str) -> bool:
     before = change.tolerate(lambda: read_record(change.old, path))
-    if before is None or not before.was_accepted:
+    if before is None or not before.is_settled:
         return False
     homes = (f"{folder}/{path.rpartition('/')[2]}" for folder in policy.decision_dirs)
     home = path if change.new.entry(path) else next(filter(change.new.entry, homes), path)
     after = change.tolerate(lambda: read_record(change.new, home))
     remaining = iter(after.lines if after else ())
-    return after is None or not all(line in remaining for line in before.lines)
+    # A record that could go back to being a draft could then be rewritten freely.
+    return after is None or not after.is_settled or not all(line in remaining for line in before.lines)

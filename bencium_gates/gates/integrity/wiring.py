@@ -58,5 +58,5 @@ def _losses(before: Wiring, heirs: list[Wiring]) -> Iterator[str]:
 
 def _version(revision: str) -> list[int]:
     """Empty for a commit id or a branch, whose age the file does not tell."""
-    is_version = re.fullmatch(r"v\d{1,6}(\.\d{1,6})*|\d{1,6}(\.\d{1,6})+", revision)
-    return list(map(int, re.findall(r"\d+", revision))) if is_version else []
+    version = re.match(r"v\d{1,6}(\.\d{1,6})*(?![\da-f])|\d{1,6}(\.\d{1,6})+", revision)
+    return list(map(int, re.findall(r"\d+", version[0]))) if version else []

@@ -1,11 +1,13 @@
 """Makes a repository whose history is that of a team working under the gates.
 
-Usage: histories.py FOLDER FILES TASKS COMMITS_PER_TASK TASKS_PER_RELEASE
+Usage: histories.py FOLDER FILES TASKS COMMITS_PER_TASK TASKS_PER_RELEASE IS_SIGNED
 """
 
 import subprocess
 import sys
+from pathlib import Path
 
+from bencium_gates.evidence.signing import sign
 from bencium_gates.harness import receipts
 from bencium_gates.harness.plans import plan_digest
 from bencium_gates.harness.text import sha256
@@ -42,8 +44,8 @@ def tests(count):
 
 
 class History:
-    def __init__(self, stream):
-        self.stream, self.clock = stream, START
+    def __init__(self, stream, key):
+        self.stream, self.key, self.clock = stream, key, START
 
     def commit(self, message, files):
         self.clock += 600
@@ -61,7 +63,9 @@ class History:
     def receipt(self, kind, digest, **facts):
         when = receipts.timestamp(self.clock)
         statement = receipts.statement(kind, kind, digest, {"time": when, "by": "Dev", **facts})
-        return {receipts.receipt_path(kind, digest, when): receipts.canonical(statement)}
+        path, data = receipts.receipt_path(kind, digest, when), receipts.canonical(statement)
+        is_signed = self.key and kind in ("approval", "verify")
+        return {path: data} | ({f"{path}.sig": sign(data, kind, self.key)} if is_signed else {})
 
     def trial(self, kind, digest, rows):
         entries = [
@@ -106,11 +110,16 @@ class History:
         self.commit("chore: record a verify", proof)
 
 
-def build(folder, file_count, tasks, commits_per_task, tasks_per_release):
+def build(folder, file_count, tasks, commits_per_task, tasks_per_release, is_signed):
+    key, settings = is_signed and f"{folder}.key", dict(SETTINGS)
+    if key:
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+        settings[".harness/allowed_signers"] = "lead@example.com " + Path(f"{key}.pub").read_text()
+        settings[".harness/gates.yaml"] += "signed: [approval, verify]\n"
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", folder], check=True)
     with subprocess.Popen(["git", "fast-import", "--quiet"], cwd=folder, stdin=subprocess.PIPE) as importer:
-        history = History(importer.stdin)
-        history.commit("feat: start", SETTINGS | {source_path(n): f"value = {n}\n" for n in range(file_count)})
+        history = History(importer.stdin, key)
+        history.commit("feat: start", settings | {source_path(n): f"value = {n}\n" for n in range(file_count)})
         for number in range(tasks):
             history.task(number, file_count, commits_per_task, number % tasks_per_release == 0)
     # fast-import chains each tree onto the last, which no clone or gc would leave so.

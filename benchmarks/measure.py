@@ -10,9 +10,14 @@ from pathlib import Path
 from timing import Case, shell, table
 
 ROOT = Path(__file__).resolve().parent.parent
-# files, tasks, commits to a task, tasks to a release
-SHAPES = {"small": (50, 10, 20, 2), "releases": (1000, 500, 10, 1), "large": (100_000, 1000, 20, 2)}
-PARTS = ("hooks", "commits", "history", "commands")
+# files, tasks, commits to a task, tasks to a release, whether approvals and verifies are signed
+SHAPES = {
+    "small": (50, 10, 20, 2, 0),
+    "records": (50, 1000, 5, 2, 0),
+    "signed": (1000, 500, 10, 1, 1),
+    "large": (100_000, 1000, 20, 2, 0),
+}
+PARTS = ("history", "hooks", "commits", "commands", "limits")
 STAGES = "-t pre-commit -t prepare-commit-msg -t commit-msg"
 EDIT = 'echo "value = $RANDOM$RANDOM" > bench/app.py; git add bench'
 EDIT_TEST = 'sed -i.old "2s/==.*/== $RANDOM$RANDOM/" bench/test_app.py; rm bench/*.old; git add bench'
@@ -138,6 +143,18 @@ def commands(name, folder, _):
     table(f"Commands, {name}", folder, cases, 1, warm_up=False)
 
 
+def limits(name, folder, _):
+    aliases = "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 30))
+    inputs = {
+        "a YAML alias bomb": (".harness/config.yaml", f"printf %s {shlex.quote('a0: &a0 [x]' + chr(10) + aliases)}"),
+        "5,000 nested brackets": (".harness/config.yaml", "yes [ | head -5000 | tr -d '\\n'"),
+        "an 80 MB checklist": ("ACCEPTANCE.md", "yes -- '- [ ] A row' | head -c 80000000"),
+    }
+    capped = "bash -c 'ulimit -v 1000000; exec bencium-gates verify --dry-run'"
+    cases = [Case(what, capped, f"git reset -q --hard; {make} > {path}", (2,)) for what, (path, make) in inputs.items()]
+    table(f"Refusals under a 1 GB cap, {name}", folder, cases, 3)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--real", metavar="CLONE", help="a clone of a real project; it is copied, not changed")
@@ -166,9 +183,11 @@ def main():
                 adopt += "for path, text in SETTINGS.items(): open(path, 'a').write(text.replace(', waiver', ''))"
                 shell(folder, f"PYTHONPATH={shlex.quote(str(ROOT / 'benchmarks'))} python -B -c {shlex.quote(adopt)}")
                 shell(folder, "git add -A; git commit -qm 'chore: adopt'")
+            if name == "signed":
+                shell(folder, f"git config gpg.format ssh; git config user.signingKey {folder}.key")
             prepare(folder)
-            for part in (hooks, commits, commands):
-                if part.__name__ in options.parts and name != "releases":
+            for part in {"records": [commands], "signed": [hooks]}.get(name, [hooks, commits, commands, limits]):
+                if part.__name__ in options.parts and (part is not limits or name == "small"):
                     part(name, folder, options.rounds)
 
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import binascii
 import os
+import re
 import subprocess
 import time
-from functools import lru_cache
+from base64 import b64decode
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,21 +38,29 @@ def sign(message: bytes, kind: str, key: str) -> bytes:
     return result.stdout
 
 
-@lru_cache(maxsize=256)
 def verified_signer(message: bytes, signature: bytes, kind: str, signers: bytes, at: float | None) -> str | None:
     when = [] if at is None else [f"-Overify-time={time.strftime('%Y%m%d%H%M%S', time.gmtime(at))}"]
+    signers = signers.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
     with TemporaryDirectory() as folder:
-        Path(folder, "signers").write_bytes(signers.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n"))
+        Path(folder, "signers").write_bytes(signers)
         Path(folder, "signature").write_bytes(signature.replace(b"\r\n", b"\n"))
         files = ("-f", f"{folder}/signers", "-s", f"{folder}/signature", *when)
-        # find-principals stops at the first line with the key, though a later line may be the one with this role.
-        holders = os.fsdecode(_keygen("find-principals", *files).stdout).splitlines()
-        lines = os.fsdecode(signers).removeprefix("\ufeff").splitlines() if holders else []
-        others = (name for line in lines if line.strip()[:1] not in ("", "#") for name in line.split()[0].split(","))
-        for principal in dict.fromkeys([*holders, *others]):
-            if (
-                _keygen("verify", *files, "-I", principal, "-n", f"bencium-gates-{kind}", message=message).returncode
-                == 0
-            ):
+        for principal in _candidates(signers, signature, files):
+            if not _keygen(
+                "verify", *files, "-I", principal, "-n", f"bencium-gates-{kind}", message=message
+            ).returncode:
                 return principal
     return None
+
+
+def _candidates(signers: bytes, signature: bytes, files: tuple[str, ...]) -> Iterator[str]:
+    """Who might have signed; only `verify` decides.
+
+    find-principals costs a process and stops at the first line with the key, so lines that hold the key come first.
+    """
+    with suppress(binascii.Error):
+        signed = b64decode(b"".join(line for line in signature.splitlines() if not line.startswith(b"-")))
+        for names, key in re.findall(rb"(?m)^[ \t]*([^#\s]\S*)[ \t].*?[ \t](AAAA\S+)", signers):
+            if b64decode(key) in signed:
+                yield from os.fsdecode(names).split(",")
+    yield from os.fsdecode(_keygen("find-principals", *files).stdout).splitlines()

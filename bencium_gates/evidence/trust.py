@@ -29,12 +29,22 @@ class Trust:
         return listed and holds_a_key(self.signers)
 
     def signer(self, receipt: Receipt) -> str | None:
-        from bencium_gates.evidence.signing import verified_signer
-
-        signature = receipt.tree.read(f"{receipt.path}.sig")
-        if not signature or not holds_a_key(self.signers):
+        tree = receipt.tree
+        entry, signature = tree.entry(receipt.path), tree.entry(f"{receipt.path}.sig")
+        if not (entry and signature and holds_a_key(self.signers)):
             return None
-        return verified_signer(canonical(receipt.statement), signature, receipt.kind, self.signers, self.at)
+
+        def verify() -> str:
+            from bencium_gates.evidence.signing import verified_signer
+
+            signed = tree.read(f"{receipt.path}.sig") or b""
+            return verified_signer(canonical(receipt.statement), signed, receipt.kind, self.signers, self.at) or ""
+
+        if b"valid-" in self.signers.lower() or b"cert-authority" in self.signers.lower():
+            return verify() or None
+        # With no key that expires, every commit under an approval gets the same answer.
+        keys = int.from_bytes(self.signers) % (2**127 - 1)
+        return tree.remember(f"signer-{entry[1]}-{signature[1]}-{keys:x}", verify, lasting=True) or None
 
     def doubt(self, receipt: Receipt) -> str | None:
         """Why the receipt does not count, if it does not."""

@@ -9,8 +9,6 @@ from typing import Any
 import click
 
 from bencium_gates.commands.common import Outcome, verb
-from bencium_gates.judge import scope
-from bencium_gates.judge.audit import Audit
 from bencium_gates.model import GateError
 from bencium_gates.output.templates import render
 from bencium_gates.output.terminal import printable
@@ -26,13 +24,11 @@ from bencium_gates.workflow.trail import Trail
 def command(html: str | None, day: datetime | None) -> Outcome:
     """Show the trail for an auditor: releases and rollbacks, with who approved and what was verified."""
     repo = Repository()
-    head, audit = repo.commit("HEAD"), Audit(repo)
-    trail = Trail(repo, head)
-    scope.since_adoption(audit, head, pushed=head)
+    head = repo.commit("HEAD")
     data = {
         "project": os.path.basename(os.getcwd()),
         "head": head,
-        **report_data(trail, audit.findings, day and day.date()),
+        **report_data(Trail(repo, head), day and day.date()),
     }
     if html is None:
         return Outcome(render("templates/report.txt", **_printable(data)).rstrip(), data)

@@ -29,9 +29,11 @@ class Trust:
         return listed and holds_a_key(self.signers)
 
     def signer(self, receipt: Receipt) -> str | None:
+        if not holds_a_key(self.signers):
+            return None
         tree = receipt.tree
         entry, signature = tree.entry(receipt.path), tree.entry(f"{receipt.path}.sig")
-        if not (entry and signature and holds_a_key(self.signers)):
+        if not (entry and signature):
             return None
 
         def verify() -> str:

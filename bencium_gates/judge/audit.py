@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from bencium_gates.harness.paths import POLICY
-from bencium_gates.judge.commits import Commits
+from bencium_gates.judge.commits import Commits, Watcher
 from bencium_gates.judge.forecast import Forecast
 from bencium_gates.judge.past import Past, valid_policy
 from bencium_gates.model import Finding, GateError
@@ -26,7 +26,7 @@ class Audit:
     def passed(self) -> bool:
         return not any(finding.blocks for finding in self.findings)
 
-    def line(self, base: str | None, tip: str) -> None:
+    def line(self, base: str | None, tip: str, watcher: Watcher | None = None) -> None:
         """`base..tip`, or all of history when there is no base."""
         found = history.complete(self.repo, f"{base}..{tip}" if base else tip)
         steps = history.steps(found, tip)
@@ -36,7 +36,7 @@ class Audit:
         self.ranges.append(f"{base[:12]}..{tip[:12]}" if base else tip[:12])
         self.commits += len(found)
         trust, past = self._judge.trust_at(base), Past(self.repo, base)
-        for finding in self._judge.walk(steps, trust, past, self._excused(steps, tip)):
+        for finding in self._judge.walk(steps, trust, past, self._excused(steps, tip), watcher=watcher):
             self._report(finding, (finding.commit or tip)[:12])
 
     def branch(self, target: str, tip: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from bencium_gates.evidence.trust import Trust, signers_of
@@ -18,6 +18,7 @@ from bencium_gates.repo.history import Commit, Step
 from bencium_gates.repo.objects import GitTree
 from bencium_gates.repo.repository import Repository
 
+Watcher = Callable[[Step, Change, Trust], None]
 _NESTED_PULLS = 50
 
 
@@ -44,11 +45,21 @@ class Commits:
             change.result = GitTree(self.repo.objects, target.id, change.deltas)
         return change
 
-    def walk(self, steps: Sequence[Step], first: Trust, past: Past, excused: int = 0, depth: int = 0) -> list[Finding]:
+    def walk(
+        self,
+        steps: Sequence[Step],
+        first: Trust,
+        past: Past,
+        excused: int = 0,
+        depth: int = 0,
+        watcher: Watcher | None = None,
+    ) -> list[Finding]:
         """What still stands after the last step. The first `excused` steps meet only the policy's own guard."""
         aftermath = Aftermath(self.repo, first)
         changes = replay(self.repo, steps, first, fixed_signers=bool(self._outside_signers), is_nested=depth > 0)
         for number, (step, change, trust) in enumerate(changes):
+            if watcher:
+                watcher(step, change, trust)
             found = []
             if step.commit.parents and (number >= excused or POLICY in change.deltas or SIGNERS in change.deltas):
                 found = [f for f in self.judge(change, trust, past) if number >= excused or f.rule == POLICY_CHANGED]

@@ -23,7 +23,8 @@ def replay(
     made = (repo.objects.diff(*pair) for pair in pairs) if is_nested else diffs.stream(pairs)
     for step, (old, new), deltas in zip(steps, pairs, made, strict=True):
         messages = [commit.message for commit in step.brought_in]
-        change = Change(GitTree(repo.objects, old), GitTree(repo.objects, new), deltas, messages)
+        # Laying a step over its own tree changes nothing, but finds its files without reading any folder.
+        change = Change(GitTree(repo.objects, old), GitTree(repo.objects, new, deltas), deltas, messages)
         yield step, change, Trust(policy, signers, step.commit.time)
         if POLICY in deltas:
             policy = valid_policy(change.new) or policy

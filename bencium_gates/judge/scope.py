@@ -81,20 +81,19 @@ def since_adoption(audit: Audit, tip: str, pushed: str | None) -> None:
     if passed and history.is_on_line(passed, tip):
         audit.line(passed, tip)
     else:
-        _whole_line(audit, tip, pushed)
+        audit.line(before_adoption(audit, tip, pushed), tip)
     if repo.is_cached and audit.passed and repo.tree(tip).entry(POLICY):
         repo.cache.put(_PASSED, tip)
 
 
-def _whole_line(audit: Audit, tip: str, pushed: str | None) -> None:
+def before_adoption(audit: Audit, tip: str, pushed: str | None) -> str | None:
+    """The last commit that is not judged; None if they all are."""
     if history.is_shallow():
         history.complete(audit.repo, "--first-parent", tip)
-    adoption = history.touching(tip, POLICY, "--first-parent")[-1:]
-    if adoption:
-        audit.line(audit.repo.find(f"{adoption[0]}^"), tip)
-    else:
-        audit.notes[f"there is no {POLICY}, so only unpushed commits are judged; `bencium-gates init` adds one"] = None
-        audit.line(pushed and history.merge_base(pushed, tip), tip)
+    if adoption := history.touching(tip, POLICY, "--first-parent")[-1:]:
+        return audit.repo.find(f"{adoption[0]}^")
+    audit.notes[f"there is no {POLICY}, so only unpushed commits are judged; `bencium-gates init` adds one"] = None
+    return pushed and history.merge_base(pushed, tip)
 
 
 def _github_event() -> dict[str, Any]:

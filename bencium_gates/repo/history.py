@@ -93,6 +93,20 @@ def touching(tip: str, path: str, *options: str) -> list[str]:
     return git("rev-list", *options, tip, "--", f":(literal){path}").split()
 
 
+def adding(tip: str, path: str) -> str:
+    """The newest step that added a path."""
+    options = (
+        "-1",
+        "--first-parent",
+        "--diff-filter=A",
+        "--no-renames",
+        "--no-follow",
+        "--no-show-signature",
+        "--root",
+    )
+    return git("log", *options, "--no-patch", "--format=%H", tip, "--", f":(literal){path}").strip()
+
+
 def is_on_line(commit: str, tip: str) -> bool:
     """Whether first parents lead from `tip` to `commit`."""
     line = git("rev-list", "--first-parent", "--parents", f"{commit}..{tip}", "--").splitlines()

@@ -27,14 +27,10 @@ _PYTEST_RAN_NOTHING = (4, 5)
 
 
 def _start(project: Project, plan: OpenPlan) -> str | None:
-    """The commit before the plan's first approval landed."""
-    head, tree = project.head, project.committed
-    landed = history.touching(head, plan.path, "--first-parent") if head and tree.entry(plan.path) else []
-    for commit in landed:
-        parent = project.repo.find(f"{commit}^")
-        if not project.repo.tree(parent).entry(plan.path):
-            return parent
-    return head
+    """The commit before the plan was first committed."""
+    if not (project.head and project.committed.entry(plan.path)):
+        return project.head
+    return project.repo.find(f"{history.adding(project.head, plan.path)}^")
 
 
 def _work(project: Project, plan: OpenPlan) -> tuple[str | None, Change]:

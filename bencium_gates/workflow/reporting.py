@@ -15,14 +15,12 @@ Data = dict[str, Any]
 
 def _origin(kept: Kept) -> Data:
     receipt, facts = kept.receipt, kept.receipt.facts
-    signer = kept.trust.signer(receipt)
-    doubt = None if signer and not facts.get("relayed") else kept.trust.doubt(receipt)
     return {
         "receipt": receipt.path,
         "time": receipt.time,
         "by": facts["by"],
         "relayed": bool(facts.get("relayed")),
-        "level": f"does not count: {doubt}" if doubt else f"signed by {signer}" if signer else "recorded",
+        "level": kept.level,
         "removed": not kept.is_current,
     }
 
@@ -56,14 +54,14 @@ def _add_later_smoke(event: Data, smoke: Kept, live: list[Data]) -> None:
 
 
 class Report:
-    def __init__(self, trail: Trail, findings: list[Finding]) -> None:
+    def __init__(self, trail: Trail) -> None:
         self._trail = trail
         self._added: dict[int, list[Kept]] = defaultdict(list)
         for kept in (*trail.of_kind("approval"), *trail.of_kind("done"), *trail.of_kind("waiver")):
             self._added[kept.position].append(kept)
         self._approvals = {kept.receipt.digest: kept for kept in trail.of_kind("approval")}
         self._refused: dict[str | None, list[Finding]] = defaultdict(list)
-        for finding in findings:
+        for finding in trail.findings:
             if finding.blocks:
                 self._refused[finding.commit].append(finding)
 
@@ -143,8 +141,8 @@ class Report:
         return events, self._changes(shipped, len(trail.moments))
 
 
-def report_data(trail: Trail, findings: list[Finding], day: date | None) -> Data:
-    events, unreleased = Report(trail, findings).timeline()
+def report_data(trail: Trail, day: date | None) -> Data:
+    events, unreleased = Report(trail).timeline()
     data: Data = {"date": day and day.isoformat(), "notes": trail.notes, "unreleased": None if day else unreleased}
     if day:
         start, events = day.isoformat(), [event for event in events if event["time"][:10] <= day.isoformat()]

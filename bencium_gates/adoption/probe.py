@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from bencium_gates.harness.hook_ids import HOOK_IDS, PROBE
+from bencium_gates.harness.hook_ids import HOOK_IDS, NO_REFS, PROBE
 from bencium_gates.harness.paths import PRE_COMMIT_CONFIG
 from bencium_gates.harness.yaml_file import load_yaml
 from bencium_gates.repo import porcelain
@@ -31,6 +31,8 @@ def probe(project: Project, hook: str, uses_lefthook: bool) -> str | None:
             args = [f"{folder}/message"] if hook.endswith("-msg") else []
             result = porcelain.attempt("hook", "run", "--ignore-missing", hook, "--", *args, env=env)
     said = (result.stdout + result.stderr).decode(errors="replace").strip()
+    if NO_REFS in said and project.head:
+        return "it runs, but its runner does not pass on standard input, so it judges nothing"
     if f"{PROBE} reached {hook}" in said:
         return None if result.returncode else "it runs, but its refusal is ignored"
     return f"it fails before it reaches us: {said[-300:]}" if result.returncode else "git does not run it"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from bencium_gates.harness.hook_ids import PROBE
+from bencium_gates.harness.hook_ids import NO_REFS, PROBE
 from bencium_gates.model import Finding, GateError
 from bencium_gates.repo.repository import Repository
 
@@ -25,7 +25,9 @@ def run_hook(name: str, args: list[str]) -> int:
     if name not in hooks:
         raise GateError(f"there is no hook {name!r}", f"bencium-gates hook <{'|'.join(hooks)}>")
     if PROBE in os.environ:  # doctor's question. The answer is a refusal, so asking it skips no gate.
-        raise GateError(f"{PROBE} reached {name}")
+        from bencium_gates.judge.push import updates
+
+        raise GateError(f"{PROBE} reached {name}" + (NO_REFS if name == "pre-push" and not updates() else ""))
     return hooks[name](args)
 
 

@@ -7,6 +7,7 @@ HOOK_IDS = {
     "bencium-pre-push": "pre-push",
 }
 PROBE = "BENCIUM_GATES_PROBE"  # set by doctor
+NO_REFS = ", with no refs"
 
 
 def configured_stages(data: bytes) -> list[str]:

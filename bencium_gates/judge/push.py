@@ -21,7 +21,7 @@ def audit_range(revisions: str) -> Audit:
 def audit_push() -> Audit:
     audit = Audit(repo := Repository(cached=True), before_push=True)
     default = scope.default_branch(repo)
-    for local, remote_ref, remote in _updates():
+    for local, remote_ref, remote in updates():
         tip = repo.find(local)  # none for a deletion
         if tip is None or not remote_ref.startswith(("refs/heads/", "refs/tags/")):
             continue
@@ -33,7 +33,7 @@ def audit_push() -> Audit:
     return audit
 
 
-def _updates() -> list[tuple[str, str, str]]:
+def updates() -> list[tuple[str, str, str]]:
     """The local commit, the remote ref and the remote's commit, for each ref."""
     env = os.environ
     if "PRE_COMMIT_REMOTE_BRANCH" in env:  # the runner has read standard input, and tells of the first ref only

@@ -148,6 +148,7 @@ class TestDoctor:
         ("damage", "name"),
         [
             ("rm .git/hooks/pre-push", "pre-push hook"),
+            ("sed -i.bak 's/^refs=.*/refs=/' .git/hooks/pre-push", "pre-push hook"),
             ("chmod -x .git/hooks/commit-msg", "commit-msg hook"),
             ("sed -i.bak 's/^exec \\(.*\\)/\\1 || true/' .git/hooks/pre-commit", "pre-commit hook"),
             ("git add --force .harness/state", "state file"),

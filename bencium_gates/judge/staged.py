@@ -25,14 +25,15 @@ class Staged:
         try:
             return read_policy(self.change.old)
         except BadFile as fault:
-            if list(self.change.deltas) != [POLICY] and not self._is_waived_repair():
+            if not self._is_repair():
                 fault.help = f"repair it in a commit that touches nothing else: git commit {POLICY}"
                 raise
         from bencium_gates.judge.past import last_valid_policy
 
         return last_valid_policy(self.repo, self.head)
 
-    def _is_waived_repair(self) -> bool:
+    def _is_repair(self) -> bool:
+        """The policy alone, with any waiver that it needs."""
         others = self.change.deltas.keys() - {POLICY}
         return POLICY in self.change.deltas and others == set(self.change.added(f"{RECEIPTS}/waiver/"))
 

@@ -129,7 +129,7 @@ class Change:
             return None
 
     def _side(self, tree: Tree, entry: Entry | None, path: str) -> bytes | None:
-        """A user's file that is too large to parse reads as absent, which hides no loss."""
+        """A user's file that is too large to parse reads as absent, and a note says so."""
         try:
             return None if entry is None or entry[0] in (FOLDER, SUBMODULE) else tree.blob(entry, path)
         except BadFile as fault:
@@ -162,6 +162,10 @@ class Policy:
         self.since: str | None = data.get("audit", {}).get("since")
         self.free_rules: list[tuple[str, bool]] = data.get("free_rules", [])
         self.decision_rules: list[tuple[str, bool]] = data.get("decision_rules", [])
+
+    def asks_to_sign(self, kind: str) -> bool:
+        """Any entry implies waivers, or an unsigned waiver would lift what the signatures guard."""
+        return kind in self.signed or (kind == "waiver" and bool(self.signed))
 
 
 class Finding:

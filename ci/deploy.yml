@@ -25,13 +25,13 @@ jobs:
   audit:
     runs-on: ubuntu-latest
     steps:
-<< steps.checkout(true) >><< steps.gate(source, "audit") >>
+<< steps.checkout() >><< steps.gate(source, "audit") >>
 {% if not verify_in_ci %}
   gate:
     needs: audit
     runs-on: ubuntu-latest
     steps:
-<< steps.checkout(true) >><< steps.project(scan) >><< steps.gate(source, "deploy") >>
+<< steps.checkout() >><< steps.project(scan) >><< steps.gate(source, "deploy") >>
 {% endif %}
   deploy:
     needs: << "audit" if verify_in_ci else "[audit, gate]" >>
@@ -39,7 +39,7 @@ jobs:
     permissions:
       contents: write # to push the receipts
     steps:
-<< steps.checkout(true) >><< steps.project(scan) >><< steps.gate(source, "verify" if verify_in_ci else "deploy", rerun=verify_in_ci) | trim("\n") >>
+<< steps.checkout() >><< steps.project(scan) >><< steps.gate(source, "verify" if verify_in_ci else "deploy", rerun=verify_in_ci) | trim("\n") >>
       - name: Deploy
         run: bencium-gates deploy ${OVERRIDE:+"$OVERRIDE"}
       - name: Push the receipts

@@ -13,4 +13,4 @@ jobs:
   audit:
     runs-on: ubuntu-latest
     steps:
-<< steps.checkout(true) >><< steps.gate(source, "audit", manual=false) | trim("\n") >>
+<< steps.checkout() >><< steps.gate(source, "audit", manual=false) | trim("\n") >>

@@ -10,7 +10,7 @@ from bencium_gates.adoption import pre_commit
 from bencium_gates.adoption.probe import probe
 from bencium_gates.adoption.stages import INSTALL_ARGS
 from bencium_gates.evidence.trust import holds_a_key
-from bencium_gates.harness.acceptance import rows_to_prove
+from bencium_gates.harness.acceptance import rows_to_prove, runs_a_command
 from bencium_gates.harness.config import read_config
 from bencium_gates.harness.hook_ids import HOOK_IDS, configured_stages
 from bencium_gates.harness.paths import CONFIG, POLICY, PRE_COMMIT_CONFIG, SIGNERS, STATE, is_workflow
@@ -79,7 +79,7 @@ def _settings(project: Project) -> Iterator[Protection]:
     except BadFile as fault:
         rows, problem, fix = [], str(fault), fault.help
     yield Protection("acceptance rows", problem, fix)
-    has_command = read_config(disk).checks or any(row.verify for row in rows)
+    has_command = runs_a_command(read_config(disk).checks, rows)
     yield Protection(
         "checks", None if has_command else "verify would run no command", f"add one to verify.cmd in {CONFIG}"
     )

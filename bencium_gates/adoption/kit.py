@@ -31,7 +31,7 @@ class Kit:
     def __init__(self, project: Project, answers: Answers, scan: Scan) -> None:
         self._project, self._disk = project, project.disk
         self._values: dict[str, Any] = {"answers": answers, "scan": scan}
-        self._answers, self._scan = answers, scan
+        self._answers = answers
         self.notes: list[str] = []
 
     def _existing(self, path: str) -> str | None:

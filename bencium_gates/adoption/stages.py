@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from bencium_gates.harness.hook_ids import HOOK_IDS, configured_stages
 from bencium_gates.harness.paths import PRE_COMMIT_CONFIG
-from bencium_gates.model import Refusal
+from bencium_gates.model import Refusal, Tree
 from bencium_gates.repo.process import ask
 from bencium_gates.repo.repository import Repository
 
 INSTALL_ARGS = ["install", *(f"--hook-type={stage}" for stage in HOOK_IDS.values())]
 
 
-def require_installed(repo: Repository) -> None:
-    head = repo.head()
-    stages = repo.staged(head).new.parsed(PRE_COMMIT_CONFIG, configured_stages, lasting=True) or []
+def require_installed(repo: Repository, index: Tree) -> None:
+    stages = index.parsed(PRE_COMMIT_CONFIG, configured_stages, lasting=True) or []
     folder = repo.git_path("hooks")
     scripts = {stage: _script(f"{folder}/{stage}") for stage in stages}
     missing = [

@@ -44,13 +44,13 @@ def _pre_commit(_: list[str]) -> int:
         audit = audit_range(f"{os.environ['PRE_COMMIT_FROM_REF']}...{os.environ['PRE_COMMIT_TO_REF']}")
         return _verdict(audit.findings, audit.notes)
     repo = Repository(cached=True, meanwhile=_judge)
+    staged = None if repo.is_under_way("MERGE_HEAD") else _judge()(repo)
     if "PRE_COMMIT" in os.environ and "GIT_AUTHOR_DATE" in os.environ:  # the second is set only by a real commit
         from bencium_gates.adoption.stages import require_installed
 
-        require_installed(repo)
-    if repo.is_under_way("MERGE_HEAD"):
+        require_installed(repo, (staged.change if staged else repo.staged(repo.head())).new)
+    if staged is None:
         return 0
-    staged = _judge()(repo)
     code = _verdict(_with_staging_advice(staged.pre_commit(), staged), staged.change.notes)
     if code == 0:
         repo.cache.put(_stamp_key(repo), _stamp(staged))

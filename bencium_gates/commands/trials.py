@@ -34,8 +34,7 @@ def trial_outcome(project: Project, kind: str, trial: Trial, receipt: Receipt | 
     if trial.unproved:
         advice = f"check these rows, fill this in, and pass it on stdin: bencium-gates {kind} --commit --evidence -"
         lines += [labelled("help", advice), form_text(form)]
-    signer = receipt and project.trust.signer(receipt)
-    level = "dry run, nothing written" if receipt is None else f"signed by {signer}" if signer else "recorded"
+    level = "dry run, nothing written" if receipt is None else project.trust.level(receipt)
     lines.append(f"{kind} {result} ({level}): {tally_text(facts)}")
     data = {"result": result, "level": level, "receipt": receipt and receipt.path, "counts": tally(facts)}
     data |= {key: facts[key] for key in ("checks", "rows", "problems")} | {"evidence_needed": form}

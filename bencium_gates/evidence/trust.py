@@ -6,6 +6,8 @@ from bencium_gates.harness.paths import SIGNERS
 from bencium_gates.harness.receipts import Receipt, canonical
 from bencium_gates.model import BadFile, Policy, Tree
 
+RECORDED = "recorded"
+
 
 def holds_a_key(signers: bytes) -> bool:
     lines = signers.removeprefix(b"\xef\xbb\xbf").splitlines()
@@ -23,10 +25,6 @@ class Trust:
     def __init__(self, policy: Policy, signers: bytes, at: float | None = None) -> None:
         """`at` is the time of the commit being judged; None is now."""
         self.policy, self.signers, self.at = policy, signers, at
-
-    def must_be_signed(self, kind: str) -> bool:
-        listed = kind in self.policy.signed or (kind == "waiver" and bool(self.policy.signed))
-        return listed and holds_a_key(self.signers)
 
     def signer(self, receipt: Receipt) -> str | None:
         if not holds_a_key(self.signers):
@@ -48,11 +46,17 @@ class Trust:
         keys = int.from_bytes(self.signers) % (2**127 - 1)
         return tree.remember(f"signer-{entry[1]}-{signature[1]}-{keys:x}", verify, lasting=True) or None
 
+    def level(self, receipt: Receipt) -> str:
+        """How much the receipt alone proves."""
+        signer = self.signer(receipt)
+        return f"signed by {signer}" if signer else RECORDED
+
     def doubt(self, receipt: Receipt) -> str | None:
         """Why the receipt does not count, if it does not."""
         if receipt.facts.get("relayed") and receipt.kind not in self.policy.relayed:
             return f"it was relayed, and the policy's `relayed` does not list {receipt.kind}"
-        if not self.must_be_signed(receipt.kind) or self.signer(receipt):
+        must_be_signed = self.policy.asks_to_sign(receipt.kind) and holds_a_key(self.signers)
+        if not must_be_signed or self.signer(receipt):
             return None
         if receipt.tree.entry(f"{receipt.path}.sig"):
             return f"its signature does not fit its content, or the key is not allowed for {receipt.kind} receipts"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 
-from bencium_gates.harness.acceptance import rows_to_prove
+from bencium_gates.harness.acceptance import rows_to_prove, runs_a_command
 from bencium_gates.harness.config import read_config
 from bencium_gates.harness.paths import CONFIG
 from bencium_gates.harness.receipts import PARTIAL, Counts, Receipt, receipt_paths, receipts
@@ -93,7 +93,7 @@ def _omissions(receipt: Receipt, tree: Tree, policy: Policy) -> list[Finding]:
         proved[key] -= 1
         if proved[key] < 0:
             missing.append((policy.acceptance_file, row.text))
-    if not config.checks and not any(row.verify for row in rows):
+    if not runs_a_command(config.checks, rows):
         missing.append((CONFIG, "any command at all"))
     headline = "the verify receipt holds no passing entry for"
     return [Finding("deploy/incomplete", headline, path, what, VERIFY, what) for path, what in missing]

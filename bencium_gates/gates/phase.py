@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from bencium_gates.harness.paths import is_source
 from bencium_gates.harness.plans import plan_slug
+from bencium_gates.harness.state import CLOSED_PHASES
 from bencium_gates.harness.text import shell_word
 from bencium_gates.model import Change, Finding, Policy
-
-CLOSED_PHASES = ("plan", "prototype")
 
 
 def findings(change: Change, policy: Policy, phase: str | None, open_plan: str | None) -> list[Finding]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bencium_gates.harness.markdown import Editor, Item, code_span, parse_markdown, split_box
@@ -113,6 +113,11 @@ def rows_to_prove(tree: Tree, path: str, deployed: bool = False) -> list[Row]:
     if checklist is None:
         raise BadFile("there is no such file", "bencium-gates init", path)
     raise BadFile("has no local rows" if checklist.rows else "has no rows", _FORM, path)
+
+
+def runs_a_command(checks: Sequence[object], rows: Sequence[Row]) -> bool:
+    """A verify that would run none has failed, whatever is attested."""
+    return bool(checks) or any(row.verify for row in rows)
 
 
 def with_ticks(data: bytes, ticks: Mapping[tuple[str, bool], bool]) -> bytes:

@@ -99,7 +99,8 @@ def read_receipt(tree: Tree, path: str) -> Receipt:
 
 
 def is_receipt(path: str) -> bool:
-    return path.endswith(".json") and path.rpartition("/")[0].removeprefix(f"{RECEIPTS}/") in KINDS
+    folder, _, kind = path.rpartition("/")[0].rpartition("/")
+    return folder == RECEIPTS and kind in KINDS and path.endswith(".json")
 
 
 def time_in_name(path: str) -> str:

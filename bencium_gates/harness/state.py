@@ -7,6 +7,7 @@ from bencium_gates.harness.text import decode
 from bencium_gates.model import BadFile, Tree
 
 PHASES = ("roadmap", "prototype", "plan", "build", "test", "deploy", "smoke", "reflect")
+CLOSED_PHASES = ("plan", "prototype")  # in which source cannot be committed
 _HELP = f"bencium-gates phase <{'|'.join(PHASES)}>"
 
 

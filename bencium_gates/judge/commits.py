@@ -15,7 +15,6 @@ from bencium_gates.judge.replay import replay
 from bencium_gates.model import Change, Finding
 from bencium_gates.repo import history
 from bencium_gates.repo.history import Commit, Step
-from bencium_gates.repo.objects import GitTree
 from bencium_gates.repo.repository import Repository
 
 Watcher = Callable[[Step, Change, Trust], None]
@@ -41,8 +40,7 @@ class Commits:
         change = self.repo.change(base, made[-1].id)
         change.messages = [commit.message for commit in made]
         if onto and onto != base:
-            change.onto = target = self.repo.tree(onto)
-            change.result = GitTree(self.repo.objects, target.id, change.deltas)
+            self.repo.land(change, onto)
         return change
 
     def walk(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bencium_gates.evidence.trust import Trust, signers_of
+from bencium_gates.evidence.trust import RECORDED, Trust, signers_of
 from bencium_gates.gates import deploy
 from bencium_gates.harness.digest import content_digest
 from bencium_gates.harness.paths import is_bookkeeping
@@ -70,6 +70,7 @@ class Release:
     def level(self) -> str:
         """How much the verdict proves."""
         receipt = self.override or self.receipt
-        signer = receipt and self.trust.signer(receipt)
-        levels = [f"signed by {signer}"] * bool(signer) + ["re-run here"] * self.was_rerun
-        return ", ".join(levels) or "recorded"
+        level = self.trust.level(receipt) if receipt else RECORDED
+        if not self.was_rerun:
+            return level
+        return "re-run here" if level == RECORDED else f"{level}, re-run here"

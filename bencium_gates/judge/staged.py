@@ -5,7 +5,8 @@ from __future__ import annotations
 from bencium_gates.evidence.trust import Trust, signers_of
 from bencium_gates.harness.paths import CONFIG, PLANS, POLICY, RECEIPTS, is_receipt_file
 from bencium_gates.harness.policy import read_policy
-from bencium_gates.harness.state import read_state
+from bencium_gates.harness.receipts import is_receipt, read_receipt
+from bencium_gates.harness.state import CLOSED_PHASES, read_state
 from bencium_gates.judge.change import content_findings, decision_findings, settle
 from bencium_gates.model import BadFile, Change, Finding, Policy, Tree
 from bencium_gates.repo.disk import DiskTree
@@ -45,7 +46,7 @@ class Staged:
         self._check_our_files()
         state, change = self.state(), self.change
         phase, found = state.get("phase"), []
-        if phase in ("plan", "prototype"):
+        if phase in CLOSED_PHASES:
             from bencium_gates.gates import phase as phase_gate
 
             plan = f"{PLANS}/{state.get('task')}.md"
@@ -81,11 +82,8 @@ class Staged:
                 from bencium_gates.harness.config import read_config
 
                 read_config(self.change.new)
-            elif new and is_receipt_file(path):
-                from bencium_gates.harness.receipts import is_receipt, read_receipt
-
-                if is_receipt(path):
-                    read_receipt(self.change.new, path)
+            elif new and is_receipt(path):
+                read_receipt(self.change.new, path)
 
     def _unless_undecidable(self, found: list[Finding]) -> list[Finding]:
         """A refusal that comes from an unreadable file is that file's error. Its repair or removal may pass."""
@@ -114,17 +112,16 @@ class Staged:
         if not any(finding.blocks and not _is_final(finding) for finding in found):
             return found
         from bencium_gates.repo import branches, history
-        from bencium_gates.repo.objects import GitTree
 
         default = branches.default_branch(self.repo)
         if not self.head or default is None or branches.current_branch() == default:
             return found
         target = branches.landing(self.repo, default, self.head)
         base = target and history.merge_base(target, self.head)
-        if not base or base == self.head:
+        if not target or not base or base == self.head:
             return found
-        branch, onto = self.repo.staged(base), self.repo.tree(target)
-        branch.onto, branch.result = onto, GitTree(self.repo.objects, onto.id, branch.deltas)
+        branch = self.repo.staged(base)
+        self.repo.land(branch, target)
         earlier = history.commits(f"{base}..{self.head}").values()
         branch.messages = [*(commit.message for commit in earlier), *self.change.messages]
         standing = self._settle(content_findings(branch, self.trust, guard_deployed=phase != "smoke"), branch, base)

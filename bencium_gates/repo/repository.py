@@ -73,6 +73,11 @@ class Repository:
         deltas = parse_raw_diff(listing.output())
         return Change(old, GitTree(self.objects, old.id, deltas), deltas)
 
+    def land(self, change: Change, target: str) -> None:
+        """Have the change judged as landing on `target`, which may have moved since the branch was cut."""
+        change.onto = onto = self.tree(target)
+        change.result = GitTree(self.objects, onto.id, change.deltas)
+
     def is_under_way(self, *markers: str) -> bool:
         return any(os.path.exists(f"{self.git_dir}/{marker}") for marker in markers)
 

@@ -13,7 +13,7 @@ from typing import Any
 from bencium_gates.evidence.runner import Job, Runner
 from bencium_gates.evidence.trial import Trial, run_trial
 from bencium_gates.gates import integrity
-from bencium_gates.harness.acceptance import read_rows
+from bencium_gates.harness.acceptance import read_rows, runs_a_command
 from bencium_gates.harness.config import Check, read_config
 from bencium_gates.harness.paths import CONFIG
 from bencium_gates.languages import may_hold_tests
@@ -45,8 +45,9 @@ class Loop:
     def __init__(self, project: Project, agent: Sequence[str], timeout: float) -> None:
         self._project, self._agent, self._timeout = project, shlex.join(agent), timeout
         self._start = project.repo.commit("HEAD")
+        self._changed_at_start = self._changed()
         self._unfinished = [
-            path for path in self._changed() if may_hold_tests(path) or path == project.policy.acceptance_file
+            path for path in self._changed_at_start if may_hold_tests(path) or path == project.policy.acceptance_file
         ]
         self._at_start = Snapshot(project.committed, self._unfinished)
         self._config = config = read_config(project.committed)
@@ -59,7 +60,7 @@ class Loop:
             *config.checks,
             *([Check({"name": "the plan's test", "cmd": test}, config.timeout)] if test else []),
         ]
-        if not self._checks and not any(row.verify for row in self._rows):
+        if not runs_a_command(self._checks, self._rows):
             raise GateError(
                 "has no check, so nothing could end the loop", "add one to verify.cmd, and commit it", CONFIG
             )
@@ -69,12 +70,13 @@ class Loop:
         best, stalled = None, 0
         with open_runner(self._config) as runner:
             while True:
-                findings, trial = self._weakenings(), self._trial(runner)
+                changed = self._changed() if rounds else self._changed_at_start
+                findings, trial = self._weakenings(changed), self._trial(runner)
                 failing, score = [name for name, _ in trial.failures()], _score(trial)
                 stalled = stalled + 1 if best is not None and score >= best else 0
                 best = min(best or score, score)
                 if rounds:
-                    rounds[-1]["failing"] = failing
+                    rounds[-1] |= {"changed": changed[:20], "failing": failing}
                     self._keep(rounds)
                 stops = {
                     "integrity": findings,
@@ -97,9 +99,9 @@ class Loop:
         with worktree.compared_with(self._project.repo, self._start) as comparison:
             return comparison.modified() + comparison.untracked()
 
-    def _weakenings(self) -> list[Finding]:
+    def _weakenings(self, changed: list[str]) -> list[Finding]:
         """Committed or not, and whatever waiver the agent wrote for itself. A red test is often not committed yet."""
-        policy, changed = self._project.policy, self._changed()
+        policy = self._project.policy
         begun = sorted({*changed, *self._unfinished})
         changes = (
             worktree.change_to_disk(self._project.committed, changed),
@@ -120,12 +122,7 @@ class Loop:
             run = runner.run(Job(self._agent, self._timeout, "agent", data, acts=True))
         if run.exit in (126, 127) and not rounds and not self._changed():
             raise GateError(f"the agent could not be started: {run.tail}")
-        return {
-            "round": len(rounds) + 1,
-            "agent": run.outcome,
-            "said": run.tail[-400:],
-            "changed": self._changed()[:20],
-        }
+        return {"round": len(rounds) + 1, "agent": run.outcome, "said": run.tail[-400:]}
 
     def _keep(self, rounds: list[dict[str, Any]]) -> None:
         files.write(".harness/loop/.gitignore", "*\n")

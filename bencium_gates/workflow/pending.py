@@ -10,7 +10,7 @@ from bencium_gates.harness.patterns import Rules, verdict
 from bencium_gates.harness.receipts import intact, receipt_paths
 from bencium_gates.judge import scope
 from bencium_gates.judge.audit import Audit
-from bencium_gates.model import Finding, GateError
+from bencium_gates.model import Change, Finding, GateError, Policy
 from bencium_gates.output.terminal import tell
 from bencium_gates.repo import worktree
 from bencium_gates.workflow.project import Project
@@ -29,15 +29,16 @@ def _refused(project: Project, rule: str, with_history: bool) -> list[Finding]:
     return [finding for finding in audit.findings if finding.rule == rule and not finding.waived]
 
 
+def _unnamed(change: Change, policy: Policy) -> list[str]:
+    found = triggers(change, policy)
+    missing = {finding.key[1:] for finding in decision.findings(change, policy, found, [])}
+    return [trigger.bullet for trigger in found if (trigger.path, trigger.subject) in missing]
+
+
 def undecided(project: Project) -> list[str]:
     """Bullets for ## Affects. Staged triggers if there are any, else all that `git commit -a` could meet."""
-    policy = project.policy
-    pending: list[Trigger] = []
-    for change in (project.repo.staged(project.head), worktree.working_change(project.repo, project.head)):
-        found = triggers(change, policy)
-        missing = {finding.key[1:] for finding in decision.findings(change, policy, found, [])}
-        pending = pending or [trigger for trigger in found if (trigger.path, trigger.subject) in missing]
-    bullets = [trigger.bullet for trigger in pending]
+    repo, head, policy = project.repo, project.head, project.policy
+    bullets = _unnamed(repo.staged(head), policy) or _unnamed(worktree.working_change(repo, head), policy)
     # With nothing else to explain, this branch may be the one that mends a protected default branch.
     own = _refused(project, "decision/missing", with_history=False)
     for finding in own if own or bullets else _refused(project, "decision/missing", with_history=True):

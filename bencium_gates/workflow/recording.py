@@ -17,9 +17,7 @@ from bencium_gates.workflow.project import Project
 
 def signing_key(project: Project, kind: str, key: str | None) -> str | None:
     """The key that was given, or git's SSH signing key where the policy lists this kind."""
-    policy = project.policy
-    is_listed = kind in policy.signed or (kind == "waiver" and bool(policy.signed))
-    if key or not is_listed or porcelain.config("gpg.format") != "ssh":
+    if key or not project.policy.asks_to_sign(kind) or porcelain.config("gpg.format") != "ssh":
         return key
     return porcelain.config("user.signingKey") or None
 

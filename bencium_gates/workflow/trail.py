@@ -42,10 +42,8 @@ class Moment:
 
 
 def _level(receipt: Receipt, trust: Trust) -> str:
-    if doubt := trust.doubt(receipt):
-        return f"does not count: {doubt}"
-    signer = trust.signer(receipt)
-    return f"signed by {signer}" if signer else "recorded"
+    doubt = trust.doubt(receipt)
+    return f"does not count: {doubt}" if doubt else trust.level(receipt)
 
 
 class Trail:

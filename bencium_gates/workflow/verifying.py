@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from bencium_gates.evidence.reviewer import review
 from bencium_gates.evidence.runner import Runner
 from bencium_gates.evidence.trial import Trial, run_trial
-from bencium_gates.harness.acceptance import read_rows, rows_to_prove, with_ticks
+from bencium_gates.harness.acceptance import read_rows, rows_to_prove, runs_a_command, with_ticks
 from bencium_gates.harness.attestations import Attestations
 from bencium_gates.harness.config import Config, read_config
 from bencium_gates.harness.digest import content_entries, digest_of
@@ -48,7 +48,7 @@ def verify(
             entries |= {name: ("edited", "") for name in worktree.uncommitted() if not is_bookkeeping(name)}
         with open_runner(config) as runner:
             trial = run_trial(runner, config.checks, rows, config.timeout, jobs)
-            if not config.checks and not any(row.verify for row in rows):
+            if not runs_a_command(config.checks, rows):
                 trial.problems.append(f"no command ran: add one to verify.cmd in {CONFIG}, or a Verify: line to a row")
             attesting.bind_covers(trial, entries)
             attesting.apply(trial, attestations, config.url)

@@ -10,7 +10,7 @@ from bencium_gates.harness.policy import read_policy
 from bencium_gates.harness.receipts import Receipt, intact
 from bencium_gates.harness.text import without_boxes
 from bencium_gates.model import Finding, Tree
-from bencium_gates.repo import history
+from bencium_gates.repo import branches, history
 from bencium_gates.repo.repository import Repository
 
 RECEIPTS_BRANCH = "bencium-receipts"
@@ -19,8 +19,7 @@ _NAMED_PATHS = 8
 
 def side_trees(repo: Repository) -> list[Tree]:
     """Where CI leaves its receipts when the default branch is protected."""
-    tips = (repo.find(f"refs/remotes/origin/{RECEIPTS_BRANCH}"), repo.find(f"refs/heads/{RECEIPTS_BRANCH}"))
-    return [repo.tree(tip) for tip in dict.fromkeys(tips) if tip]
+    return [repo.tree(tip) for tip in dict.fromkeys(branches.tips(repo, RECEIPTS_BRANCH))]
 
 
 class Release:

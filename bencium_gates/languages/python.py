@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .outline import Outline
     from .source import Source
 
-_DEFINITION = re.compile(r"(?:async +)?(def|class) +(\w+)")
+DEFINITION = re.compile(r"(?:async +)?(def|class) +(\w+)")
 _BLOCKS = ("if ", "if(", "elif ", "else:", "try:", "except", "finally:", "with ", "for ")
 _SET_UP = ("setup", "setupclass", "setupmodule", "setupmethod", "setupfunction", "asyncsetup")
 _ALWAYS = ("skip", "expectedFailure")
@@ -41,7 +41,7 @@ def statements(source: Source, start: int, end: int) -> Iterator[tuple[int, int,
     decorated = begin = first.start()
     depth = 0
     for line, following in zip(line_starts, [*line_starts[1:], end], strict=False):
-        if mask[following : following + 1] in (")", "]", "}") or not _DEFINITION.match(mask, following):
+        if mask[following : following + 1] in (")", "]", "}") or not DEFINITION.match(mask, following):
             piece = mask[line:following]
             depth += sum(map(piece.count, "([{")) - sum(map(piece.count, ")]}"))
             if depth > 0 and following < end:
@@ -66,7 +66,7 @@ class _Reader:
         found: list[Case] = []
         skips: list[Skip] = []
         for decorated, begin, stop in statements(self.source, start, end) if nesting < MAX_NESTING else ():
-            if definition := _DEFINITION.match(mask, begin):
+            if definition := DEFINITION.match(mask, begin):
                 name = definition[2]
                 if definition[1] == "class":
                     cases = self._read_class(name, definition.end(), stop, suite, nesting)

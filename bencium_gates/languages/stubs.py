@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from . import language_of
-from .python import statements
+from .python import DEFINITION, statements
 from .source import MAX_NESTING, Source, decode
 
 TYPE_CHECKING = False
@@ -25,7 +25,6 @@ _ALWAYS_STUBS = {
 }
 _FAILURE = re.compile(r"\b(?:throw\s++new\s++\w++|raise\s++(?!NotImplemented)\w++|panic!?)\s*+\(\s*+(\"++)")
 _EMPTY_BLOCK = re.compile(r"\{\s*+(?:return(?: null| nil| undefined| false| 0)?;?\s*+)?}")
-_HEADER = re.compile(r"(?:async +)?(def|class) +(\w+)")
 _ABSTRACT = re.compile(
     r"abstract|overload|singledispatch|\b(?:Protocol|ABC|ABCMeta|Interface)\b|class (?:Base|Abstract)"
 )
@@ -86,7 +85,7 @@ def _python_stubs(source: Source, start: int, end: int, nesting: int) -> Iterato
     mask = source.mask
     bases = {base for names in _BASES.findall(mask, start, end) for base in re.findall(r"\w+", names)}
     for decorated, begin, stop in statements(source, start, end) if nesting < MAX_NESTING else ():
-        header = _HEADER.match(mask, begin)
+        header = DEFINITION.match(mask, begin)
         parameters = mask.find("(", begin, stop) if header and header[1] == "def" else -1
         colon = mask.find(":", source.closing(parameters) if parameters > 0 else begin, stop)
         if colon < 0 or _ABSTRACT.search(mask, decorated, colon):

@@ -101,18 +101,24 @@ def read_rows(tree: Tree, path: str) -> list[Row]:
     return checklist.rows if checklist else []
 
 
-def rows_to_prove(tree: Tree, path: str, deployed: bool = False) -> list[Row]:
-    """The local rows, or the deployed ones. A list that is empty or partly unreadable would pass by saying nothing."""
+def every_row(tree: Tree, path: str) -> list[Row]:
+    """Refuses a list that is partly unreadable, as that part would pass by saying nothing."""
     checklist = tree.parsed(path, parse_checklist)
     if checklist and checklist.stray_lines:
         line = checklist.stray_lines[0] + 1
         raise BadFile(f"line {line} looks like a row or its proof, but its box or spacing is off", _FORM, path)
-    rows = [row for row in read_rows(tree, path) if row.deployed == deployed]
+    return checklist.rows if checklist else []
+
+
+def rows_to_prove(tree: Tree, path: str, deployed: bool = False) -> list[Row]:
+    """The local rows, or the deployed ones. An empty list of local rows would prove nothing."""
+    listed = every_row(tree, path)
+    rows = [row for row in listed if row.deployed == deployed]
     if rows or deployed:
         return rows
-    if checklist is None:
+    if tree.parsed(path, parse_checklist) is None:
         raise BadFile("there is no such file", "bencium-gates init", path)
-    raise BadFile("has no local rows" if checklist.rows else "has no rows", _FORM, path)
+    raise BadFile("has no local rows" if listed else "has no rows", _FORM, path)
 
 
 def runs_a_command(checks: Sequence[object], rows: Sequence[Row]) -> bool:

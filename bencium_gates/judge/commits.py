@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from bencium_gates.evidence.trust import Trust, signers_of
-from bencium_gates.harness.messages import is_pull_merge
+from bencium_gates.harness.messages import citations, is_pull_merge
 from bencium_gates.harness.paths import POLICY, SIGNERS
 from bencium_gates.judge.change import POLICY_CHANGED, all_findings, settle
 from bencium_gates.judge.cures import Aftermath
@@ -86,4 +86,9 @@ class Commits:
             return found
         # Those steps vouch only for paths that changed in the merge just as they did on that side.
         pulled = self.repo.change(history.steps(side, merge.parents[1])[0].commit.parent, merge.parents[1]).deltas
-        return [f for f in found if f.waived or pulled.get(f.path) != change.deltas.get(f.path)]
+        own = {("", citation) for citation in citations(merge.message)}  # nor for the merge's own message
+        return [
+            f
+            for f in found
+            if f.waived or (f.path, f.subject) in own or pulled.get(f.path) != change.deltas.get(f.path)
+        ]

@@ -30,9 +30,13 @@ def bind_covers(trial: Trial, entries: Mapping[str, Entry]) -> None:
             if not matched:
                 result.status, result.reason = "fail", f"Covers: `{pattern}` matches no file"
             covered.update((path, entries[path]) for path in matched)
-        if covered:
-            rules = compile_patterns(list(result.row.covers))
-            result.extra["coversSha256"] = digest_of({p: entry for p, entry in covered.items() if verdict(rules, p)})
+        if not covered:
+            continue
+        rules = compile_patterns(list(result.row.covers))
+        if included := {path: entry for path, entry in covered.items() if verdict(rules, path)}:
+            result.extra["coversSha256"] = digest_of(included)
+        else:  # the digest of nothing never changes, so the row would be carried for ever
+            result.status, result.reason = "fail", "Covers: leaves no file once its `!` patterns are applied"
 
 
 def apply(trial: Trial, attestations: Attestations, url: str | None) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 from bencium_gates.evidence.runner import Job, Runner
 from bencium_gates.evidence.trial import Trial, run_trial
 from bencium_gates.gates import integrity
-from bencium_gates.harness.acceptance import read_rows, runs_a_command
+from bencium_gates.harness.acceptance import every_row, runs_a_command
 from bencium_gates.harness.config import Check, read_config
 from bencium_gates.harness.paths import CONFIG
 from bencium_gates.languages import may_hold_tests
@@ -51,7 +51,7 @@ class Loop:
         ]
         self._at_start = Snapshot(project.committed, self._unfinished)
         self._config = config = read_config(project.committed)
-        rows = read_rows(project.committed, project.policy.acceptance_file)
+        rows = every_row(project.committed, project.policy.acceptance_file)
         self._rows = [row for row in rows if not row.deployed and (row.verify or row.tests)]
         path = planning.current_path(project)
         self._plan = planning.load(project, path) if path else None

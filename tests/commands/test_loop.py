@@ -52,6 +52,12 @@ def test_it_needs_a_check_and_an_agent_that_starts(failing):
     assert failing.gates("loop", "--", "true").code == 2
 
 
+def test_a_row_that_it_cannot_read_is_no_pass(gated):
+    gated.configure(checks=["true"], rows="- [ ] A\n  - Verify: `true`\n\n- [] B\n  - Verify: `false`\n")
+    result = gated.gates("loop", "--", "true")
+    assert result.code == 2 and "ACCEPTANCE.md" in result.err and "looks like a row" in result.err
+
+
 def test_a_red_test_that_is_not_committed_yet_is_guarded_too(failing):
     failing.write({"tests/test_new.py": "def test_new():\n    assert left() == 0\n"})
     assert loop(failing, "rm tests/test_new.py; echo 0 > left") == (1, "integrity", 1)

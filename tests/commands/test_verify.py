@@ -167,6 +167,12 @@ class TestAttestation:
         gated.configure(rows=COVERED.replace("src", "web"))
         assert "matches no file" in verify(gated, said=SEEN).json["rows"][1]["reason"]
 
+    @pytest.mark.parametrize("covers", ["`!src/**`", "`src/**`\n  - Covers: `!*.py`"])
+    def test_so_do_covers_that_exclude_every_file(self, gated, covers):
+        gated.configure(rows=COVERED.replace("`src/**`", covers))
+        result = verify(gated, said=SEEN)
+        assert result.code == 1 and "leaves no file" in result.json["rows"][1]["reason"]
+
     def test_an_unattended_run_keeps_what_was_attested_for_this_very_content(self, gated):
         gated.configure(rows=ATTESTED)
         verify(gated, "--commit", said=SEEN)

@@ -172,6 +172,17 @@ def test_a_plain_pull_does_not_squash_a_colleagues_steps(strict):
     assert strict.gates("audit").rules == ["plan/unapproved"]
 
 
+def test_a_colleagues_steps_do_not_vouch_for_what_the_pull_itself_cites(strict):
+    colleague = strict.add_remote().clone("colleague")
+    colleague.commit({"a.md": "x"})
+    colleague.git("push")
+    strict.commit({"b.md": "x"})
+    strict.git("pull", "--no-rebase", "--no-edit")
+    message = strict.git("log", "-1", "--format=%s") + "\n\nDecision: 42"
+    strict.git("-c", "core.hooksPath=/dev/null", "commit", "--amend", "-m", message)
+    assert strict.gates("audit").rules == ["decision/invalid"]
+
+
 def test_an_honest_branch_can_be_pushed_wherever_it_will_land(strict):
     strict.add_remote()
     strict.git("switch", "--quiet", "--create", "develop")

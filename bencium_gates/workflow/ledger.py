@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from bencium_gates.harness.receipts import Receipt, intact, receipt_paths
 from bencium_gates.judge.release import side_trees
-from bencium_gates.repo.branches import recent_tips
+from bencium_gates.repo import branches
 from bencium_gates.workflow.project import Project
 
 _BRANCHES_SEARCHED = 10
 
 
 def newest(project: Project, kind: str, digest: str = "") -> Receipt | None:
-    """On disk, or on a branch that has moved lately: CI, or a colleague, may have deployed since the last pull."""
+    """Other branches are searched too: CI, or a colleague, may have deployed since the last pull."""
     repo = project.repo
-    trees = [project.disk, project.committed, *side_trees(repo), *map(repo.tree, recent_tips(_BRANCHES_SEARCHED))]
+    default = branches.default_branch(repo)
+    tips = [*(branches.tips(repo, default) if default else []), *branches.recent_tips(_BRANCHES_SEARCHED)]
+    trees = [project.disk, project.committed, *side_trees(repo), *map(repo.tree, dict.fromkeys(tips))]
     found = (next(intact(tree, receipt_paths(tree, kind, digest)), None) for tree in trees)
     return max(filter(None, found), key=lambda receipt: receipt.time, default=None)
 

@@ -199,7 +199,8 @@ def test_what_is_not_committed_stays_out_of_receipts(gated):
     assert gated.receipts("smoke") and not gated.try_git("grep", "private", "HEAD").ok
 
 
-def test_a_rollback_names_a_deploy_that_is_fetched_but_not_pulled(gated):
+@pytest.mark.parametrize("newer_branches", [0, 12])
+def test_a_rollback_names_a_deploy_that_is_fetched_but_not_pulled(gated, newer_branches):
     gated.configure(deploy={"cmd": "true"}, rollback={"cmd": "true"})
     runner = gated.add_remote().clone("ci")
     runner.commit({"src/app.py": "x = 2\n"})
@@ -207,6 +208,9 @@ def test_a_rollback_names_a_deploy_that_is_fetched_but_not_pulled(gated):
     runner.must("deploy", "--commit")
     runner.git("push")
     gated.git("fetch")
+    for number in range(newer_branches):
+        later = f"GIT_COMMITTER_DATE=2099-01-01T00:00:00Z git commit-tree -p HEAD -m {number} 'HEAD^{{tree}}'"
+        assert gated.shell(f'git branch busy-{number} "$({later})"').ok
     gated.must("rollback", "Down", "--yes", "--commit")
     gated.git("pull", "--rebase")
     assert gated.gates("deploy-gate").rules == ["deploy/rolled-back"]

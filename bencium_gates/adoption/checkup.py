@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bencium_gates.adoption import pre_commit
+from bencium_gates.adoption.kit import WORKFLOWS
 from bencium_gates.adoption.probe import probe
 from bencium_gates.adoption.stages import INSTALL_ARGS
 from bencium_gates.evidence.trust import holds_a_key
@@ -103,9 +104,10 @@ def _pipelines(project: Project) -> Iterator[Protection]:
         if running and not any(map(project.committed.entry, running)):
             yield Protection(name, f"{running[0]} is not committed", "commit it")
         else:
-            yield Protection(
-                name, None if running else "no workflow runs it unasked and heeds its failure", _ADD_WORKFLOWS
-            )
+            # `init` overwrites nothing, so it cannot mend a workflow that is there.
+            present = [path for path, wiring in wirings.items() if gate in wiring.guards or path == WORKFLOWS[gate]]
+            fix = f"edit {present[0]} to run {gate} unasked, and to fail with it" if present else _ADD_WORKFLOWS
+            yield Protection(name, None if running else "no workflow runs it unasked and heeds its failure", fix)
     for path, wiring in wirings.items():
         for job, definition in wiring.jobs.items():
             ships = "deploy" in job.lower() or bool(deploy_command and deploy_command in str(definition))

@@ -25,6 +25,7 @@ from bencium_gates.workflow.project import Project
 
 CLAUDE_SETTINGS = ".claude/settings.json"
 _BUILD_OUTPUT = {"pytest": "__pycache__/", "python": "__pycache__/", "npm": "node_modules/", "cargo": "target/"}
+WORKFLOWS = {"audit": ".github/workflows/bencium-audit.yml", "deploy-gate": ".github/workflows/bencium-deploy.yml"}
 
 
 class Kit:
@@ -124,8 +125,8 @@ class Kit:
             self._create(".gitlab/bencium-gates.yml", "ci/gitlab-ci.yml", **values)
             self.notes.append("add `include: [.gitlab/bencium-gates.yml]` to .gitlab-ci.yml")
             return
-        self._create(".github/workflows/bencium-audit.yml", "ci/pull-request.yml", **values)
-        self._create(".github/workflows/bencium-deploy.yml", "ci/deploy.yml", **values)
+        self._create(WORKFLOWS["audit"], "ci/pull-request.yml", **values)
+        self._create(WORKFLOWS["deploy-gate"], "ci/deploy.yml", **values)
         if not read_config(self._disk).deploy:
             self.notes.append(f"the deploy workflow's last job fails until you set deploy.cmd in {CONFIG}")
 

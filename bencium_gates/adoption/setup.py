@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -130,8 +131,10 @@ def plan_if_required(project: Project) -> str | None:
     sources = [path for path in project.written if is_source(path, policy)]
     if not (policy.plan_required and sources):
         return None
-    project.write(f"{PLANS}/{_PLAN_SLUG}.md", render("templates/adoption-plan.md", files=sources))
-    return _PLAN_SLUG
+    slugs = chain([_PLAN_SLUG], (f"{_PLAN_SLUG}-{number}" for number in count(2)))
+    slug = next(slug for slug in slugs if not project.disk.entry(f"{PLANS}/{slug}.md"))
+    project.write(f"{PLANS}/{slug}.md", render("templates/adoption-plan.md", files=sources))
+    return slug
 
 
 def _record_adoption(project: Project, is_first: bool) -> None:

@@ -108,6 +108,15 @@ def test_workflows_added_after_adoption_come_with_their_plan(project):
     assert project.gates("doctor").ok and project.gates("audit").rules == []
 
 
+def test_that_plan_overwrites_no_other(project):
+    project.must("init", "--commit", "--test", "true")
+    mine = ".harness/plans/extend-bencium-gates.md"
+    project.write({mine: "# My own draft\n"})
+    advice = project.must("init", "--commit", *SOURCE).advice("approve")
+    assert project.shell(advice.replace(" && ", " --by Lead && ", 1)).ok
+    assert project.read(mine) == "# My own draft\n" and project.gates("audit").rules == []
+
+
 def test_no_reference_is_written_that_ci_could_not_follow(project):
     assert "no workflow was written" in project.must("init").out
     assert not (project.path / ".github").exists()
@@ -179,6 +188,14 @@ class TestDoctor:
         path = ".github/workflows/bencium-audit.yml"
         adopted.sneak({path: adopted.read(path).replace("  pull_request:\n  merge_group:", "  workflow_dispatch:")})
         assert list(self.off(adopted)) == ["plan/phase", "audit in CI", "deploy gate in CI"]
+
+    @pytest.mark.parametrize(
+        ("old", "new"), [("    runs-on:", "    continue-on-error: true\n    runs-on:"), ("steps:", "unused:")]
+    )
+    def test_a_workflow_that_init_would_leave_alone_is_named(self, adopted, old, new):
+        path = ".github/workflows/bencium-deploy.yml"
+        adopted.sneak({path: adopted.read(path).replace(old, new)})
+        assert self.off(adopted)["deploy gate in CI"].startswith(f"edit {path}")
 
     def test_the_probe_is_no_way_round_a_hook(self, adopted):
         assert not adopted.try_commit({"a.md": "x"}, env={"BENCIUM_GATES_PROBE": "1"}).ok

@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields
 
 import click
 
-from bencium_gates.adoption.scan import Scan
 from bencium_gates.harness.text import tidy
 from bencium_gates.output.terminal import printable
+from bencium_gates.readers.project.scan import Scan
 
 _QUESTIONS = {
     "name": "Project name",

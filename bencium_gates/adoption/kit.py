@@ -10,7 +10,6 @@ from typing import Any
 
 from bencium_gates.adoption.blocks import marked, with_block
 from bencium_gates.adoption.interview import Answers
-from bencium_gates.adoption.scan import Scan
 from bencium_gates.adoption.source import Source
 from bencium_gates.harness.acceptance import read_rows
 from bencium_gates.harness.config import read_config
@@ -20,6 +19,7 @@ from bencium_gates.harness.policy import read_policy
 from bencium_gates.harness.yaml_file import load_yaml
 from bencium_gates.model import BadFile, GateError
 from bencium_gates.output.templates import render
+from bencium_gates.readers.project.scan import Scan
 from bencium_gates.repo import branches, files, porcelain
 from bencium_gates.workflow.project import Project
 

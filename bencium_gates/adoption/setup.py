@@ -14,7 +14,6 @@ import click
 from bencium_gates.adoption import native, pre_commit
 from bencium_gates.adoption.interview import interview
 from bencium_gates.adoption.kit import Kit
-from bencium_gates.adoption.scan import Scan, scan
 from bencium_gates.adoption.source import Source, installed
 from bencium_gates.gates.triggers import triggers
 from bencium_gates.harness.hook_ids import configured_stages
@@ -22,6 +21,7 @@ from bencium_gates.harness.paths import CONFIG, PLANS, POLICY, PRE_COMMIT_CONFIG
 from bencium_gates.harness.policy import read_policy
 from bencium_gates.model import BadFile, GateError
 from bencium_gates.output.templates import render
+from bencium_gates.readers.project.scan import Scan, scan
 from bencium_gates.repo import files, porcelain, worktree
 from bencium_gates.workflow import archive
 from bencium_gates.workflow.project import Project

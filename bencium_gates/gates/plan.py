@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from bencium_gates import manifests
 from bencium_gates.harness.paths import is_source
 from bencium_gates.harness.patterns import verdict
 from bencium_gates.harness.plans import open_plans, plan_slug, read_plan_digest
 from bencium_gates.harness.receipts import Receipt, added_receipts, intact, receipt_paths
 from bencium_gates.harness.text import shell_word
 from bencium_gates.model import Change, Finding, Later, Policy, Tree
+from bencium_gates.readers import paths as manifests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def _is_mechanical(change: Change, path: str) -> bool:
     old, new = change.deltas[path]
     if not (old and new and old[0] == new[0] and manifests.may_pin_versions(path)):
         return False
-    from bencium_gates.manifests.versions import is_version_only
+    from bencium_gates.readers.manifests.versions import is_version_only
 
     before, after = change.sides(path)
     return before is not None and after is not None and is_version_only(path, before, after)

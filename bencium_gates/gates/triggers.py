@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from bencium_gates import manifests
 from bencium_gates.harness.patterns import verdict
 from bencium_gates.model import Change, Policy
+from bencium_gates.readers import paths as manifests
 
 DEPENDENCY = "dependency"
 WATCHED = "path that needs a decision"
@@ -44,7 +44,7 @@ def _dependencies(change: Change) -> list[Trigger]:
     }
     if not files:
         return []
-    from bencium_gates.manifests.dependencies import dependency_changes
+    from bencium_gates.readers.manifests.dependencies import dependency_changes
 
     changes, notes = dependency_changes(files)
     change.notes += notes

@@ -11,11 +11,11 @@ from bencium_gates.harness.config import read_config
 from bencium_gates.harness.paths import is_source
 from bencium_gates.harness.patterns import verdict
 from bencium_gates.harness.text import sha256, shell_word
-from bencium_gates.languages import is_test_file
-from bencium_gates.languages.parts import split_tests
-from bencium_gates.languages.stubs import added_stubs
 from bencium_gates.model import Change, Refusal
 from bencium_gates.output.terminal import listed
+from bencium_gates.readers.languages import is_test_file
+from bencium_gates.readers.tests.parts import split_tests
+from bencium_gates.readers.tests.stubs import added_stubs
 from bencium_gates.repo import history, worktree
 from bencium_gates.workflow.clean import clean_tree
 from bencium_gates.workflow.planning import OpenPlan

@@ -16,10 +16,10 @@ from bencium_gates.gates import integrity
 from bencium_gates.harness.acceptance import every_row, runs_a_command
 from bencium_gates.harness.config import Check, read_config
 from bencium_gates.harness.paths import CONFIG
-from bencium_gates.languages import may_hold_tests
 from bencium_gates.model import Finding, GateError
 from bencium_gates.output.templates import render
 from bencium_gates.output.terminal import count, tell
+from bencium_gates.readers.languages import may_hold_tests
 from bencium_gates.repo import files, worktree
 from bencium_gates.repo.disk import Snapshot
 from bencium_gates.workflow import planning

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from bencium_gates import languages, manifests
 from bencium_gates.harness.config import read_config
 from bencium_gates.harness.paths import CONFIG, POLICY, SIGNERS, is_receipt_file, may_call_us
 from bencium_gates.model import Change, Finding, Policy
+from bencium_gates.readers import languages
+from bencium_gates.readers import paths as manifests
 
 WAIVE = 'bencium-gates waive "<why>"'
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from bencium_gates import languages
 from bencium_gates.gates.integrity import lowered
 from bencium_gates.harness.config import Config, read_config
 from bencium_gates.harness.paths import CONFIG
 from bencium_gates.harness.text import sha256
 from bencium_gates.model import Change, Finding, Tree
+from bencium_gates.readers import languages
 
 _HEADLINE = "a check is changed or removed"
 _REPAIR = "keep the check as it was; a new one can be added beside it"
@@ -38,7 +38,7 @@ def _entries(before: Config, after: Config) -> list[Finding]:
 
 
 def _scripts(change: Change, config: Config) -> list[Finding]:
-    from bencium_gates.manifests.scripts import executed
+    from bencium_gates.readers.scripts.follow import executed
 
     def read(tree: Tree, path: str) -> bytes | None:
         return change.tolerate(lambda: tree.read(path))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from bencium_gates import languages
 from bencium_gates.gates.integrity import lowered
 from bencium_gates.model import Change, Finding, Later, Tree
+from bencium_gates.readers import languages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from bencium_gates.languages.compare import Weakening
+    from bencium_gates.readers.tests.compare import Weakening
 
 _WORDING = {
     "test-removed": ("a test is removed, and nothing takes its place", "put the test back, and fix the code"),
@@ -27,7 +27,7 @@ def _weakened(change: Change) -> list[Finding]:
     files = {path: change.sides(path) for path in change.deltas if languages.may_hold_tests(path)}
     if not any(old for old, _ in files.values()):
         return []
-    from bencium_gates.languages.compare import weakenings
+    from bencium_gates.readers.tests.compare import weakenings
 
     weakened, notes = weakenings(files)
     change.notes += notes
@@ -41,7 +41,7 @@ def _weakened(change: Change) -> list[Finding]:
 
 def _is_back(before: Tree, after: Tree, paths: list[str], one: Weakening, later: Later) -> bool:
     """Compare the test as it was with every file that could hold it now."""
-    from bencium_gates.languages.compare import weakenings
+    from bencium_gates.readers.tests.compare import weakenings
 
     since = later.changed_since(after)
     if not any(map(languages.may_hold_tests, since)):
@@ -60,7 +60,7 @@ def _deselected(change: Change) -> list[Finding]:
     files = {path: change.sides(path) for path in change.deltas if languages.is_test_settings(path)}
     if not files:
         return []
-    from bencium_gates.languages.settings import newly_deselected
+    from bencium_gates.readers.settings.compare import newly_deselected
 
     return [
         lowered("check-weakened", "test settings deselect more", path, how, how, "let those tests run")

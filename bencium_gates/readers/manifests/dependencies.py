@@ -1,0 +1,108 @@
+"""Which direct dependencies a change adds or removes."""
+
+from __future__ import annotations
+
+from bencium_gates.readers.manifests.manifest import Manifest, read_manifest
+from bencium_gates.readers.manifests.text import folder_of, resolve
+from bencium_gates.readers.paths import manifest_format, name_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+_PINNING_WORDS = {"constraints", "min", "minimum", "lowest", "oldest"}  # not "minimal": that is a real subset
+# Too common as the last part of a name to identify one dependency.
+_VAGUE_WORDS = {
+    "api",
+    "cli",
+    "client",
+    "common",
+    "core",
+    "go",
+    "lib",
+    "node",
+    "sdk",
+    "server",
+    "test",
+    "types",
+    "utils",
+}
+
+
+class DependencyChange:
+    __slots__ = ("added", "aliases", "name", "path")
+
+    def __init__(self, path: str, name: str, added: bool, aliases: tuple[str, ...] = ()) -> None:
+        self.path = path
+        self.name = name
+        self.added = added
+        self.aliases = aliases  # short names by which a decision record may name it
+
+    def __repr__(self) -> str:
+        return f"<{self.path}: {self.name} {'added' if self.added else 'removed'}>"
+
+
+def names(path: str, data: bytes) -> set[str] | None:
+    """The direct dependencies of every group, normalised; None if the file does not parse."""
+    manifest = read_manifest(path, data)
+    return _external(path, manifest) if manifest and manifest.parses else None
+
+
+def dependency_changes(
+    files: Mapping[str, tuple[bytes | None, bytes | None]],
+) -> tuple[list[DependencyChange], list[str]]:
+    """Compare the (old, new) contents of one change's manifests. Returns the changes, and notes on broken files.
+
+    A broken file counts for what can be made out in its text, on either side. So a dependency that comes in
+    with the breakage is reported then, or else with the repair, and the others are reported at neither.
+    Unchanged manifests may be given too, as (same, same): what they declare is then neither new nor gone.
+    """
+    old: dict[str, Manifest] = {}
+    new: dict[str, Manifest] = {}
+    notes = []
+    for path, contents in sorted(files.items()):
+        for side, data in zip((old, new), contents, strict=True):
+            if data is not None and (manifest := read_manifest(path, data)):
+                side[path] = manifest
+        if path in new and not new[path].parses:
+            notes.append(f"{path} does not parse, so it was compared as text")
+        elif path in old and not old[path].parses:
+            notes.append(f"{path} did not parse before this change, so it was compared as text")
+
+    # A file in which nothing can be made out is no evidence that its dependencies went.
+    illegible = {path for path, manifest in new.items() if not (manifest.parses or manifest.dependencies)}
+    removed = [change for change in _only_in(old, new, added=False) if change.path not in illegible]
+    return sorted(_only_in(new, old, added=True) + removed, key=lambda change: (change.path, change.name)), notes
+
+
+def _only_in(side: dict[str, Manifest], other: dict[str, Manifest], added: bool) -> list[DependencyChange]:
+    known = {(manifest.ecosystem, name) for path, manifest in other.items() for name in _external(path, manifest)}
+    known |= {(manifest.ecosystem, manifest.key) for manifest in side.values() if manifest.key}
+    return [
+        DependencyChange(path, name, added, _aliases(manifest.ecosystem, name))
+        for path, manifest in side.items()
+        for name in _external(path, manifest) - _restated(path, manifest)
+        if (manifest.ecosystem, name) not in known
+    ]
+
+
+def _external(path: str, manifest: Manifest) -> set[str]:
+    members = {name for name, folder in manifest.local.items() if resolve(folder_of(path), folder) is not None}
+    return manifest.dependencies - members - {manifest.key}
+
+
+def _restated(path: str, manifest: Manifest) -> set[str]:
+    """Dependencies that are declared elsewhere, and listed here to inherit them, pin them or test another version."""
+    words = name_words(path) if manifest_format(path) == "requirements" else []
+    if not _PINNING_WORDS.isdisjoint(words):
+        return manifest.dependencies
+    return manifest.tips if "test" in words or "tests" in words else manifest.inherited
+
+
+def _aliases(ecosystem: str, name: str) -> tuple[str, ...]:
+    if ecosystem in ("python", "rust"):
+        found = [name.replace("-", "_")]
+    else:
+        parts = name.replace(":", "/").lstrip("@").split("/")
+        found = [parts[-1], "/".join(parts[-2:])] if ecosystem == "go" else [parts[-1]]
+    return tuple(alias for alias in dict.fromkeys(found) if alias and alias != name and alias not in _VAGUE_WORDS)

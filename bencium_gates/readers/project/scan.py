@@ -1,0 +1,121 @@
+"""Facts about an existing project, for `init`. What the files do not show is None or empty, never a guess."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from bencium_gates.readers.manifests.dependencies import names
+from bencium_gates.readers.manifests.manifest import read_manifest
+from bencium_gates.readers.paths import compiled_from, is_foreign, is_manifest
+from bencium_gates.readers.project.scan_commands import deploy_command, find_tests
+from bencium_gates.readers.project.scan_project import Project
+
+_LANGUAGES = {
+    suffix: language
+    for language, suffixes in {
+        "Python": "py pyi",
+        "JavaScript": "js jsx mjs cjs",
+        "TypeScript": "ts tsx mts cts",
+        "Go": "go",
+        "Rust": "rs",
+        "Java": "java",
+        "Kotlin": "kt",
+        "Scala": "scala",
+        "Ruby": "rb",
+        "PHP": "php",
+        "C#": "cs",
+        "C": "c",
+        "C++": "cc cpp cxx hpp",
+        "Swift": "swift",
+        "Dart": "dart",
+        "Elixir": "ex exs",
+        "Vue": "vue",
+        "Svelte": "svelte",
+        "Shell": "sh bash",
+    }.items()
+    for suffix in suffixes.split()
+}
+_ADR_FOLDER_NAMES = {"adr", "adrs", "decisions", "decision-records", "architecture-decisions"}
+_MOST_FOLDERS = 15
+_MOST_MANIFESTS = 20
+_MOST_DEPENDENCIES = 50
+
+
+@dataclass(frozen=True)
+class Scan:
+    name: str | None
+    description: str | None
+    languages: list[str]  # most files first
+    layout: list[tuple[str, int]]  # top folders and their file counts, largest first
+    dependencies: dict[str, list[str]]  # manifest -> names
+    test_command: str | None
+    ci_setup: list[str]  # shell lines that make test_command runnable on a fresh GitHub ubuntu-latest runner
+    deploy_command: str | None
+    adr_dir: str | None
+    acceptance_file: str | None
+
+
+def scan(paths: Sequence[str], read: Callable[[str], bytes | None]) -> Scan:
+    own = [path for path in paths if not is_foreign(path)]
+    project = Project(own, read)
+    manifests = _nearest_first(
+        path for path in own if is_manifest(path) and not any(project.has(source) for source in compiled_from(path))
+    )[:_MOST_MANIFESTS]
+    contents = {path: read(path) or b"" for path in manifests}
+    languages = _most_first(_LANGUAGES.get(path.rpartition(".")[2].lower()) for path in own if "." in path)
+    ranked = [language for language, _ in languages]
+    name, description = _identity(contents, ranked)
+    test_command, ci_setup = find_tests(project, ranked)
+    return Scan(
+        name=name,
+        description=description,
+        languages=ranked,
+        layout=_most_first(path.partition("/")[0] for path in own if "/" in path)[:_MOST_FOLDERS],
+        dependencies={
+            path: sorted(found)[:_MOST_DEPENDENCIES] for path, data in contents.items() if (found := names(path, data))
+        },
+        test_command=test_command,
+        ci_setup=ci_setup,
+        deploy_command=deploy_command(project),
+        adr_dir=_adr_dir(own),
+        acceptance_file=_acceptance_file(own),
+    )
+
+
+def _most_first(values: Iterable[str | None]) -> list[tuple[str, int]]:
+    return sorted(Counter(filter(None, values)).items(), key=lambda item: (-item[1], item[0]))
+
+
+def _nearest_first(paths: Iterable[str]) -> list[str]:
+    return sorted(paths, key=lambda path: (path.count("/"), path))
+
+
+def _identity(contents: dict[str, bytes], languages: list[str]) -> tuple[str | None, str | None]:
+    """From a manifest at the root: one further down names a part or an example."""
+    found = [read_manifest(path, data) for path, data in contents.items() if "/" not in path]
+    named = [manifest for manifest in found if manifest and manifest.parses and manifest.name]
+    if languages[:1] not in (["JavaScript"], ["TypeScript"]):  # elsewhere a package.json is often only for tooling
+        named.sort(key=lambda manifest: manifest.ecosystem == "node")
+    if not named:
+        return None, None
+    return named[0].name, next(
+        (manifest.description for manifest in named if manifest.name == named[0].name and manifest.description), None
+    )
+
+
+def _adr_dir(paths: list[str]) -> str | None:
+    folders = {path.rpartition("/")[0] for path in paths if path[-3:].lower() == ".md"}
+    found = (folder for folder in folders if folder.rpartition("/")[2].lower() in _ADR_FOLDER_NAMES)
+    return next((folder for folder in _nearest_first(found) if _holds_documents(folder)), None)
+
+
+def _holds_documents(folder: str) -> bool:
+    """src/decisions/README.md describes a package."""
+    return "/" not in folder or folder.lower().startswith(("doc/", "docs/", "documentation/", "architecture/"))
+
+
+def _acceptance_file(paths: list[str]) -> str | None:
+    def fits(path: str) -> bool:
+        return path == "acceptance.md" or (path.startswith("docs/") and path.endswith("/acceptance.md"))
+
+    return next(iter(_nearest_first(path for path in paths if fits(path.lower()))), None)

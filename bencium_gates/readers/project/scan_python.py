@@ -1,0 +1,137 @@
+"""How a Python project's tests are run, and what CI must install first."""
+
+import re
+import shlex
+
+from bencium_gates.readers.manifests.dependencies import names
+from bencium_gates.readers.manifests.manifest import Manifest
+from bencium_gates.readers.manifests.readers import table, toml_syntax
+from bencium_gates.readers.manifests.readers.requirements import requirement
+from bencium_gates.readers.paths import is_named_as_test, manifest_format, name_words
+from bencium_gates.readers.project.scan_project import Project, Tests
+
+_VENV = '"$RUNNER_TEMP/project-venv"'
+_PIP = '"$RUNNER_TEMP/project-venv/bin/python" -m pip install'
+_ON_PATH = 'echo "$RUNNER_TEMP/project-venv/bin" >> "$GITHUB_PATH"'
+_TEST_GROUPS = ("test", "tests", "testing", "dev")
+# Only such names go into a workflow, where quoting would not stop GitHub from expanding "${{".
+_PLAIN = re.compile(r"\w[\w ./-]*")
+_SAMPLED_TESTS = 20
+
+
+def python_tests(project: Project) -> Tests | None:
+    tests = sorted(path for path in project.paths if path.endswith(".py") and _is_test_module(path))
+    if not tests:
+        return None
+    runner = _runner(project, tests)
+    if runner is None:
+        return None
+    setup = python_setup(project, needs_pytest="pytest" in runner)
+    if project.has("uv.lock"):
+        declared = names("pyproject.toml", project.data("pyproject.toml")) or set()
+        missing = " --with pytest" if "pytest" in runner and "pytest" not in declared else ""
+        return f"uv run --frozen{_uv_options(project)}{missing} {runner}", setup
+    return f"poetry run {runner}" if project.has("poetry.lock") else runner, setup
+
+
+def _is_test_module(path: str) -> bool:
+    return is_named_as_test(path) or path.rpartition("/")[2] == "tests.py"
+
+
+def _runner(project: Project, tests: list[str]) -> str | None:
+    settings = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", *_requirements_files(project))
+    if project.has("pytest.ini", "conftest.py", "tests/conftest.py") or any(
+        "pytest" in project.text(p) for p in settings
+    ):
+        return "python -m pytest"
+    if project.has("manage.py"):
+        return "python manage.py test"
+    sample = [project.text(path) for path in tests[:_SAMPLED_TESTS]]
+    if any(re.search(r"(?m)^(?:import pytest|from pytest|(?:async )?def test)", text) for text in sample):
+        return "python -m pytest"  # unittest would find none of these, and pass
+    if not any("unittest" in text for text in sample):
+        return None
+    folder = tests[0].rpartition("/")[0]
+    if not folder or project.has(f"{folder.partition('/')[0]}/__init__.py"):
+        return "python -m unittest discover"
+    return f"python -m unittest discover -s {shlex.quote(folder)}" if _PLAIN.fullmatch(folder) else None
+
+
+def python_setup(project: Project, needs_pytest: bool = False) -> list[str]:
+    if project.has("uv.lock"):
+        location = 'echo "UV_PROJECT_ENVIRONMENT=$RUNNER_TEMP/project-venv" >> "$GITHUB_ENV"'
+        return ["pipx install uv", location, f"UV_PROJECT_ENVIRONMENT={_VENV} uv sync --frozen", _ON_PATH]
+    lines = [f"python3 -m venv {_VENV}", _ON_PATH]
+    if project.has("poetry.lock"):
+        # Poetry uses the virtualenv that VIRTUAL_ENV names, now and in later steps.
+        lines += ["pipx install poetry", 'echo "VIRTUAL_ENV=$RUNNER_TEMP/project-venv" >> "$GITHUB_ENV"']
+        root = "" if _is_package(project) else " --no-root"
+        lines.append(f"VIRTUAL_ENV={_VENV} poetry install --no-interaction --all-extras{root}")
+    else:
+        lines += [f"{_PIP} {arguments}" for arguments in _pip_arguments(project)]
+    return [*lines, f"{_PIP} pytest"] if needs_pytest else lines
+
+
+def _pyproject(project: Project) -> dict[str, object]:
+    return toml_syntax.load(project.text("pyproject.toml"), Manifest("python"))
+
+
+def _is_package(project: Project) -> bool:
+    return project.has("setup.py") or "build-system" in _pyproject(project)
+
+
+def _test_group(groups: dict[str, object]) -> str | None:
+    """The group that holds pytest, else the one whose name says that it is for tests."""
+    usual = [name for name in _TEST_GROUPS if name in groups]
+    candidates = [*usual, *(name for name in groups if re.fullmatch(r"\w[\w.-]*", name))]
+    return next((name for name in candidates if "pytest" in _names_in(groups[name])), usual[0] if usual else None)
+
+
+def _names_in(entries: object) -> list[str | None]:
+    return [requirement(entry)[0] for entry in entries if isinstance(entry, str)] if isinstance(entries, list) else []
+
+
+def _uv_options(project: Project) -> str:
+    document = _pyproject(project)
+    group = _test_group(table(document, "dependency-groups"))
+    extra = _test_group(table(document, "project", "optional-dependencies"))
+    return (f" --group {group}" if group and group != "dev" else "") + (f" --extra {extra}" if extra else "")
+
+
+def _requirements_files(project: Project) -> list[str]:
+    """The base file, and the one for tests, or failing that for development."""
+    by_purpose: dict[str, str] = {}
+    for path in sorted(path for path in project.paths if path.endswith(".txt") and path.count("/") < 2):
+        is_near = "/" not in path or path.startswith(("requirements/", "tests/"))
+        if is_near and manifest_format(path) == "requirements" and _PLAIN.fullmatch(path):
+            purpose = "-".join(word for word in name_words(path) if word != "requirements")
+            by_purpose.setdefault(purpose or ("tests" if path.startswith("tests/") else "base"), path)
+    for_tests = next((name for name in _TEST_GROUPS if name in by_purpose), "")
+    return [by_purpose[name] for name in ("base", for_tests) if name in by_purpose]
+
+
+def _pip_arguments(project: Project) -> list[str]:
+    document = _pyproject(project)
+    found = [f"-r {shlex.quote(path)}" for path in _requirements_files(project)]
+    extras = table(document, "project", "optional-dependencies")
+    extra = _test_group(extras)
+    if _is_package(project):
+        extra = extra or next((name for name in _TEST_GROUPS if _has_setuptools_extra(project, name)), None)
+        found.append(f"-e {shlex.quote(f'.[{extra}]' if extra else '.')}")
+    else:  # an application, which setuptools may well refuse to build
+        lists = (table(document, "project").get("dependencies"), extras.get(extra or ""))
+        specs = [spec for entries in lists if isinstance(entries, list) for spec in entries if _is_safe(spec)]
+        found += [shlex.join(specs)] if specs else []
+    if group := _test_group(table(document, "dependency-groups")):
+        found += ["--upgrade pip", f"--group {group}"]  # --group came with pip 25.1
+    return found
+
+
+def _has_setuptools_extra(project: Project, name: str) -> bool:
+    in_py = project.text("setup.py").partition("extras_require")[2]
+    in_cfg = project.text("setup.cfg").partition("[options.extras_require]")[2].partition("\n[")[0]
+    return bool(re.search(rf"""["']{name}["']\s*+:""", in_py) or re.search(rf"(?m)^{name}\s*+=", in_cfg))
+
+
+def _is_safe(spec: object) -> bool:
+    return isinstance(spec, str) and re.fullmatch(r"""\w[\w .,;<>=!~*+()\[\]"'@:/-]*""", spec) is not None

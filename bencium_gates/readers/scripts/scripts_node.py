@@ -1,0 +1,90 @@
+"""Follows npm, yarn, pnpm and bun into package.json scripts."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+
+from bencium_gates.readers.manifests.readers.json_syntax import scripts_of
+from bencium_gates.readers.manifests.text import folder_of
+from bencium_gates.readers.paths import PACKAGE_MANAGERS
+from bencium_gates.readers.scripts.shell import FOLDER_OPTIONS, folder_option, locate, split_options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from bencium_gates.readers.scripts.follow import Walk
+
+_WORKSPACE_OPTIONS = {"--workspace", "--filter", "-F"}
+_SCRIPT_ALIASES = {"t": "test", "tst": "test"}
+_DEEPEST_FOLDER = 40
+
+
+def _package(walk: Walk, folder: str) -> tuple[str, dict[str, str]]:
+    """The nearest package.json, and its scripts."""
+    parts = folder.split("/")[:_DEEPEST_FOLDER] if folder else []
+    for depth in range(len(parts), -1, -1):
+        path = "/".join([*parts[:depth], "package.json"])
+        if (text := walk.text(path)) is not None:
+            if path not in walk.packages:
+                walk.packages[path] = scripts_of(text)
+            return path, walk.packages[path]
+    return "", {}
+
+
+def follow_scripts(walk: Walk, names: list[str], folder: str) -> None:
+    path, scripts = _package(walk, folder)
+    for name in names:
+        for label in (f"pre{name}", name, f"post{name}") if name in scripts else ():
+            if label in scripts and walk.is_first_visit(path, label, ""):
+                walk.found[path, label] = scripts[label]
+                walk.shell(scripts[label], folder_of(path))
+
+
+def follow_manager(walk: Walk, program: str, arguments: list[str], folder: str) -> None:
+    workspace_options = _WORKSPACE_OPTIONS | ({"-w"} if program == "npm" else set())
+    options, operands = split_options(arguments, FOLDER_OPTIONS | workspace_options, anywhere=True)
+    folder = locate(folder, folder_option(options)) or ""
+    workspace = next((options[name] for name in sorted(workspace_options) if name in options), None)
+    if operands[:1] == ["workspace"] and operands[1:]:
+        workspace, operands = operands[1], operands[2:]
+    if workspace is not None and not (folder := _member(walk, workspace, folder)):
+        return
+    verb = operands[0] if operands else ""
+    if verb in ("run", "run-script", "exec", "x"):
+        operands = operands[1:]
+    elif _is_built_in(program, verb):
+        return
+    else:
+        operands[0] = _SCRIPT_ALIASES.get(verb, verb)
+    if operands and verb not in ("exec", "x") and operands[0] in _package(walk, folder)[1]:
+        follow_scripts(walk, operands[:1], folder)
+    elif operands and not (program == "bun" and walk.file(operands[0], folder)):
+        walk.shell(" ".join(operands), folder)
+
+
+def follow_sequencer(walk: Walk, program: str, arguments: list[str], folder: str) -> None:
+    scripts = _package(walk, folder)[1]
+    for argument in arguments:
+        walk.steps += len(scripts) // 100
+        if walk.is_spent():
+            return
+        manager, _, pattern = argument.partition(":")
+        if program != "concurrently":
+            pattern = argument
+        elif manager not in PACKAGE_MANAGERS:
+            walk.shell(argument, folder)
+            continue
+        pattern = pattern.partition(" ")[0][:200]
+        follow_scripts(walk, [name for name in scripts if fnmatchcase(name, pattern)], folder)
+
+
+def _is_built_in(program: str, verb: str) -> bool:
+    if program == "npm":
+        return verb not in ("test", "start", *_SCRIPT_ALIASES)
+    return verb in ("", "install", "add") or (program, verb) == ("bun", "test")
+
+
+def _member(walk: Walk, workspace: str, folder: str) -> str:
+    """Nothing here can list folders, so a member given by name is looked for in the usual places."""
+    name = workspace.rpartition("/")[2]
+    places = [locate(folder, place) for place in (workspace, f"packages/{name}", f"apps/{name}")]
+    return next((place for place in places if place and walk.text(f"{place}/package.json")), "")

@@ -1,0 +1,154 @@
+"""Turns source into a syntax tree. No other module imports the parser, so import this one only where it is needed."""
+
+import sys
+import time
+from collections.abc import Iterator
+from functools import cache
+from importlib.machinery import PathFinder
+
+from tree_sitter import Language, Node, Parser, Tree
+
+__all__ = ["Node", "Parse", "children", "descendants", "field", "grammar_of", "parse", "text", "tokens", "unquoted"]
+
+_GRAMMARS = {  # name: its package, the package's function, and the extensions of its files
+    "python": ("tree_sitter_python", "language", ("py",)),
+    "javascript": ("tree_sitter_javascript", "language", ("js", "jsx", "mjs", "cjs")),
+    "typescript": ("tree_sitter_typescript", "language_typescript", ("ts", "mts", "cts")),
+    "tsx": ("tree_sitter_typescript", "language_tsx", ("tsx",)),
+    "go": ("tree_sitter_go", "language", ("go",)),
+    "rust": ("tree_sitter_rust", "language", ("rs",)),
+    "java": ("tree_sitter_java", "language", ("java",)),
+}
+STRINGS = frozenset({"string", "template_string", "string_literal", "interpreted_string_literal", "raw_string_literal"})
+MAX_SECONDS = 4.0  # recovery from errors can be quadratic; 5 MB of sound code takes under 2
+_CHUNK = 1024
+
+
+def grammar_of(path: str) -> str | None:
+    extension = path.rpartition(".")[2]
+    return next((name for name, (_, _, extensions) in _GRAMMARS.items() if extension in extensions), None)
+
+
+def parse(source: str | bytes, grammar: str) -> Node:
+    """The root of the tree. Any input has one; `has_error` says whether it is to be trusted."""
+    return Parse(source.encode(errors="replace") if isinstance(source, str) else source, grammar).root
+
+
+class Parse:
+    """One version of a file. Given an earlier version, only what differs from it is parsed."""
+
+    def __init__(self, data: bytes, grammar: str, earlier: "Parse | None" = None) -> None:
+        self.data = data
+        parser = Parser(_language(grammar))
+        # Recovery depends on what is reused, and a verdict must not depend on what was read before.
+        is_reusable = earlier is not None and not earlier.root.has_error
+        tree = _parse_in_time(parser, data, earlier._edited_to(data)) if earlier and is_reusable else None
+        if tree is None or tree.root_node.has_error:
+            tree = _parse_in_time(parser, data, None)
+        self._tree: Tree = tree or parser.parse(b")")
+        self.root: Node = self._tree.root_node
+
+    def _edited_to(self, data: bytes) -> Tree:
+        tree, old = self._tree.copy(), self.data
+        for start, end, new in reversed(list(_differences(old, data, 0))):
+            row, column = first = _point(old, start)
+            rows, width = _point(new, len(new))
+            last = (row + rows, width if rows else column + width)
+            tree.edit(start, end, start + len(new), first, _point(old, end), last)
+        return tree
+
+
+def text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def field(node: Node, name: str) -> Node | None:
+    return node.child_by_field_name(name)
+
+
+def children(node: Node | None) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra or child.is_error] if node else []
+
+
+def descendants(node: Node, *kinds: str) -> Iterator[Node]:
+    """The nodes of these kinds at or below `node`, in the order of the source."""
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        if node.type in kinds:
+            yield node
+        waiting += node.named_children[::-1]
+
+
+def unquoted(node: Node) -> str:
+    """A string literal as it is written, without its prefix and quotes."""
+    return text(node).lstrip("rRbBfFuU#").rstrip("#").strip("\"'`")
+
+
+def tokens(*nodes: Node) -> list[str]:
+    """The leaves, without comments. A string is one token: `"` and its content, however it was quoted."""
+    found, waiting = [], list(nodes[::-1])
+    while waiting:
+        node = waiting.pop()
+        if node.type in STRINGS and node.is_named:
+            found.append('"' + unquoted(node))
+        elif not node.is_extra or node.is_error:
+            waiting += node.children[::-1]
+            if not node.child_count and (token := text(node)):
+                found.append(token)
+    return found
+
+
+@cache
+def _language(grammar: str) -> Language:
+    package, function, _ = _GRAMMARS[grammar]
+    # A grammar's __init__ imports importlib.resources, which would cost a hook 7 ms. Its C module needs none of that.
+    home = PathFinder.find_spec(package, sys.path)
+    spec = home and PathFinder.find_spec(f"{package}._binding", home.submodule_search_locations)
+    module = spec.loader.create_module(spec) if spec and spec.loader else None
+    if spec and spec.loader and module:
+        spec.loader.exec_module(module)
+    return Language(getattr(module or __import__(package), function)())
+
+
+def _parse_in_time(parser: Parser, data: bytes, earlier: Tree | None) -> Tree | None:
+    deadline = time.process_time() + MAX_SECONDS
+
+    def read(offset: int, _: object) -> bytes:
+        return data[offset : offset + _CHUNK] if time.process_time() < deadline else b""
+
+    tree = parser.parse(read, earlier) if earlier else parser.parse(read)
+    # Parsing again reuses the whole tree, and lets its nodes take their text from `data` and not from `read`.
+    return parser.parse(data, tree) if time.process_time() < deadline else None
+
+
+def _differences(old: bytes, new: bytes, offset: int) -> Iterator[tuple[int, int, bytes]]:
+    """(Start, end, replacement) of stretches that turn `old` into `new`. They need not be the shortest."""
+    head = _common_length(old, new)
+    tail = _common_length(old[head:][::-1], new[head:][::-1])
+    old, new, offset = old[head : len(old) - tail], new[head : len(new) - tail], offset + head
+    middle = len(old) // 2
+    anchor = _nearest(new, old[middle : middle + 120], len(new) // 2) if middle > _CHUNK // 4 else -1
+    if anchor >= 0:
+        yield from _differences(old[:middle], new[:anchor], offset)
+        yield from _differences(old[middle:], new[anchor:], offset + middle)
+    elif old or new:
+        yield offset, offset + len(old), new
+
+
+def _nearest(data: bytes, part: bytes, place: int) -> int:
+    places = [found for found in (data.find(part, place), data.rfind(part, 0, place + len(part))) if found >= 0]
+    return min(places, key=lambda found: abs(found - place), default=-1)
+
+
+def _common_length(left: bytes, right: bytes) -> int:
+    low, high = 0, min(len(left), len(right))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if left[low:middle] == right[low:middle] else (low, middle - 1)
+    return low
+
+
+def _point(data: bytes, offset: int) -> tuple[int, int]:
+    return data.count(b"\n", 0, offset), offset - data.rfind(b"\n", 0, offset) - 1

@@ -1,12 +1,20 @@
-"""Turns source into a syntax tree. No other module imports the parser, so import this one only where it is needed."""
+"""Turns source into a syntax tree. No other module imports the parser, and this one only when something is parsed."""
+
+from __future__ import annotations
 
 import sys
 import time
 from collections.abc import Iterator
 from functools import cache
+from importlib import import_module
 from importlib.machinery import PathFinder
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from tree_sitter import Language, Node, Parser, Tree
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser, Tree
+else:
+    Node = object  # for other modules' annotations
 
 __all__ = ["Node", "Parse", "children", "descendants", "field", "grammar_of", "parse", "text", "tokens", "unquoted"]
 
@@ -37,12 +45,13 @@ def parse(source: str | bytes, grammar: str) -> Node:
 class Parse:
     """One version of a file. Given an earlier version, only what differs from it is parsed."""
 
-    def __init__(self, data: bytes, grammar: str, earlier: "Parse | None" = None) -> None:
+    def __init__(self, data: bytes, grammar: str, earlier: Parse | None = None) -> None:
         self.data = data
-        parser = Parser(_language(grammar))
-        # Recovery depends on what is reused, and a verdict must not depend on what was read before.
-        is_reusable = earlier is not None and not earlier.root.has_error
-        tree = _parse_in_time(parser, data, earlier._edited_to(data)) if earlier and is_reusable else None
+        parser = _parser(grammar)
+        # Recovery from errors depends on what is reused, and a verdict must not depend on what was read before.
+        tree = None
+        if earlier and not earlier.root.has_error:
+            tree = _parse_in_time(parser, data, earlier._edited_to(data))
         if tree is None or tree.root_node.has_error:
             tree = _parse_in_time(parser, data, None)
         self._tree: Tree = tree or parser.parse(b")")
@@ -101,15 +110,19 @@ def tokens(*nodes: Node) -> list[str]:
 
 
 @cache
-def _language(grammar: str) -> Language:
+def _parser(grammar: str) -> Parser:
+    import tree_sitter
+
     package, function, _ = _GRAMMARS[grammar]
-    # A grammar's __init__ imports importlib.resources, which would cost a hook 7 ms. Its C module needs none of that.
+    return tree_sitter.Parser(tree_sitter.Language(getattr(_binding(package), function)()))
+
+
+def _binding(package: str) -> ModuleType:
+    """A grammar's C module. The package round it imports importlib.resources, which would cost a hook 7 ms."""
     home = PathFinder.find_spec(package, sys.path)
     spec = home and PathFinder.find_spec(f"{package}._binding", home.submodule_search_locations)
     module = spec.loader.create_module(spec) if spec and spec.loader else None
-    if spec and spec.loader and module:
-        spec.loader.exec_module(module)
-    return Language(getattr(module or __import__(package), function)())
+    return module or import_module(package)
 
 
 def _parse_in_time(parser: Parser, data: bytes, earlier: Tree | None) -> Tree | None:

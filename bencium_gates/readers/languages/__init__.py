@@ -1,30 +1,36 @@
-"""What tests look like in Python, JavaScript, TypeScript, Go, Rust and Java.
+"""The languages whose tests are read, and the one definition of a test file.
 
-This module runs for every changed path in every hook, so it imports nothing.
+Every hook asks about every changed path, so a language's module is loaded only when a path needs it.
 """
 
-_LANGUAGES = {
-    "py": "python",
-    "go": "go",
-    "rs": "rust",
-    "java": "java",
-    **dict.fromkeys(("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"), "javascript"),
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bencium_gates.readers.tests.language import Language
+
+LANGUAGES = {  # module: the extensions of its files
+    "go": ("go",),
+    "java": ("java",),
+    "javascript": ("js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"),
+    "python": ("py",),
+    "rust": ("rs",),
 }
-_SETTINGS = {
-    **dict.fromkeys(("pytest.ini", ".pytest.ini", "setup.cfg", "tox.ini"), "pytest"),
-    **dict.fromkeys(("pyproject.toml", "pytest.toml", ".pytest.toml", "conftest.py"), "pytest"),
-    **dict.fromkeys(("package.json", "mocha.opts"), "node"),
-    **dict.fromkeys(("build.gradle", "build.gradle.kts"), "gradle"),
-    **dict.fromkeys(("pom.xml", "maven.config"), "maven"),
-    "Cargo.toml": "cargo",
-}
+_BY_EXTENSION = {extension: name for name, extensions in LANGUAGES.items() for extension in extensions}
 _NEVER_SEARCHED = ("build", "dist", "node_modules", "venv", "testdata")
-_NODE_SETTINGS = ("jest.config.", "vitest.config.", "vitest.workspace.", "vite.config.", ".mocharc.")
 
 
 def language_of(path: str) -> str | None:
     _, dot, extension = path.rpartition(".")
-    return _LANGUAGES.get(extension) if dot else None
+    return _BY_EXTENSION.get(extension) if dot else None
+
+
+def language_for(path: str) -> Language | None:
+    name = language_of(path)
+    return _load(name) if name else None
 
 
 def in_test_folder(path: str) -> bool:
@@ -34,38 +40,43 @@ def in_test_folder(path: str) -> bool:
 
 def is_named_as_test(path: str) -> bool:
     """Whether the usual runner of the file's language collects it without being told to."""
-    *folders, name = path.split("/")
-    if any(folder.startswith(".") or folder in _NEVER_SEARCHED for folder in folders):
+    if any(folder.startswith(".") or folder in _NEVER_SEARCHED for folder in path.split("/")[:-1]):
         return False
-    return _has_test_name(path, name.rpartition(".")[0])
-
-
-def _has_test_name(path: str, stem: str) -> bool:
-    match language_of(path):
-        case "python":
-            return stem.startswith("test_") or stem.endswith("_test") or stem == "tests"
-        case "javascript":
-            endings = (".test", ".spec", "_test", "-spec", ".cy", ".test-d")
-            return stem.endswith(endings) or stem == "test" or "/__tests__/" in "/" + path
-        case "go":
-            return stem.endswith("_test") and not stem.startswith(("_", "."))
-        case "java":
-            return stem.endswith(("Test", "Tests", "TestCase", "IT")) or (stem[:4] == "Test" and stem[4:5].isupper())
-    return False
+    language = language_for(path)
+    return language is not None and language.collects(path, _stem(path))
 
 
 def is_test_file(path: str) -> bool:
-    language = language_of(path)
-    if language is None:
+    language = language_for(path)
+    if language is None or language.is_product(path):
         return False
-    if language == "java" and "/src/main/" in "/" + path:
-        return False  # TestRunner.java there is the product
-    name = path.rpartition("/")[2]
-    return in_test_folder(path) or _has_test_name(path, name.rpartition(".")[0]) or name in ("conftest.py", "tests.rs")
+    return in_test_folder(path) or _stem(path) in language.support_files or language.collects(path, _stem(path))
 
 
 def may_hold_tests(path: str) -> bool:
-    return path.endswith(".rs") or is_test_file(path)
+    language = language_for(path)
+    return language is not None and (language.has_inline_tests or is_test_file(path))
+
+
+@cache
+def _load(name: str) -> Language:
+    language: Language = import_module(f"{__name__}.{name}").LANGUAGE
+    return language
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
+_SETTINGS = {
+    **dict.fromkeys(("pytest.ini", ".pytest.ini", "setup.cfg", "tox.ini"), "pytest"),
+    **dict.fromkeys(("pyproject.toml", "pytest.toml", ".pytest.toml", "conftest.py"), "pytest"),
+    **dict.fromkeys(("package.json", "mocha.opts"), "node"),
+    **dict.fromkeys(("build.gradle", "build.gradle.kts"), "gradle"),
+    **dict.fromkeys(("pom.xml", "maven.config"), "maven"),
+    "Cargo.toml": "cargo",
+}
+_NODE_SETTINGS = ("jest.config.", "vitest.config.", "vitest.workspace.", "vite.config.", ".mocharc.")
 
 
 def runner_configured_by(path: str) -> str | None:

@@ -1,215 +1,180 @@
 """What the body of a test does, in any language: which assertions can fail it, and whether it skips itself."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from itertools import islice
+from bencium_gates.readers.syntax import Node, children, field, tokens
+from bencium_gates.readers.tests.dialect import (
+    ASSERT,
+    BLOCK,
+    BRANCH,
+    CALL,
+    MEMBER,
+    SOMETIMES,
+    THROW,
+    TRY,
+    WITH,
+    Dialect,
+    Link,
+    Skip,
+)
+from bencium_gates.readers.tests.truth import fixed_truth, is_tautology
 
-from bencium_gates.readers.tests.expressions import fixed_truth, is_tautology, is_word, pair_up, split
+EARLY_RETURN = Skip("an early return", always=False)
+_PASSES_ERROR_ON = ("reject", "fail", "append", "push", "add", "set")
+_EMPTY_RESULTS = ("", "None", "True", "true", "undefined", "Ok(())", "done()")
+_MAX_DEPTH = 150  # of nodes; what lies deeper does not count, and the stack is safe
 
-Skip = tuple[str, bool]  # how it is spelt, and whether it always applies
 
-_ASSERTING_CALLS = {
-    "python": ("raises", "warns", "deprecated_call", "fail", "expect", "RaisesGroup"),
-    "javascript": ("expect", "expectTypeOf", "expectType", "should", "fail"),
-    "go": ("Expect",),
-    "rust": ("panic", "eqnice"),
-    "java": ("fail", "verify", "verifyNoInteractions", "expect", "expectThrows", "andExpect"),
-}
-_ASSERTING_OBJECTS = {
-    "python": (),
-    "javascript": ("assert", "should", "expect"),
-    "go": ("assert", "require"),
-    "rust": (),
-    "java": (),
-}
-_GO_FAILURES = ("Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow")
-_SUITE_CHECKS = ("Equal", "NoError", "True", "False", "Nil", "NotNil", "Contains", "Len", "Require")
-_TAP_CHECKS = ("is", "not", "ok", "true", "false", "truthy", "falsy", "equal", "same", "deepEqual", "throws", "like")
-_SKIPPING_CALLS = {
-    "python": ("skip", "xfail", "skipTest", "SkipTest", "importorskip"),
-    "javascript": ("skip", "todo", "fixme", "pending"),
-    "go": ("Skip", "Skipf", "SkipNow"),
-    "rust": (),
-    "java": ("assumeTrue", "assumeFalse", "assumeThat", "assumeNotNull", "abort", "SkipException"),
-}
-_RUNNERS = ("pytest", "self", "unittest", "this", "t", "tb", "s", "ctx", "context", "test", "Assume", "Assumptions")
-_CATCHES_ASSERTIONS = {
-    "python": ("AssertionError", "Exception", "BaseException"),
-    "java": ("AssertionError", "AssertionFailedError", "Error", "Throwable"),
-}
-_PASSES_ERROR_ON = ("raise", "throw", "reject", "fail", "append", "push", "add", "set")
-_EMPTY_RESULTS = ([";"], ["}"], ["None", ";"], ["True", ";"], ["true"], ["undefined"], ["Ok", "(", "(", ")", ")"])
-_DONE = ["done", "(", ")"]
-_MAX_SPAN = 400  # tokens of one condition or assertion that are read; it keeps hostile nesting linear
+class Assertion(NamedTuple):
+    name: str
+    node: Node
+
+    @property
+    def spelling(self) -> bytes:
+        """The same however it is formatted."""
+        return (self.node.text or b"").translate(None, b" \t\n,;()'\"")
+
+
+class _Place(NamedTuple):
+    muted: str = ""  # why no assertion counts here
+    sometimes: bool = False
+    in_subtest: bool = False
+    blocks: int = 0
 
 
 class Body:
     """`live` assertions can fail the test. `inert` ones cannot, and are listed by the reason."""
 
-    __slots__ = ("_language", "_partners", "calls", "inert", "live", "skips", "tokens")
-
-    def __init__(self, tokens: list[str], language: str) -> None:
-        self.tokens = tokens
-        self._language = language
-        self._partners = pair_up(tokens)
-        self.live: list[tuple[str, str]] = []  # the asserting name, and the whole assertion
+    def __init__(self, nodes: list[Node], dialect: Dialect) -> None:
+        self.live: list[Assertion] = []
         self.inert: list[str] = []
         self.skips: list[Skip] = []
         self.calls: set[str] = set()
-        self._read()
+        self.ways_to_fail = 0  # that are not spelt as assertions
+        self._reports = 0  # anything by which a handler may make an error known
+        self._dialect = dialect
+        self._depth = 0
+        self._read(nodes, _Place())
+        self.calls.update(*(tokens(node) for node in nodes if node.type == "identifier"))  # `it("a", check)`
 
-    def _read(self) -> None:
-        tokens = self.tokens
-        muted: list[tuple[int, int, str]] = []  # ranges in which no assertion counts, and why
-        blocks: list[int] = []  # where each enclosing block ends
-        conditional_until = subtest_until = assertion_until = -1
-        for index, token in enumerate(tokens):
-            if token == "{":
-                blocks.append(self._partners[index])
-            elif token == "}" and blocks:
-                blocks.pop()
-            if not is_word(token):
-                continue
-            if muted:
-                muted = [span for span in muted[:8] if span[1] >= index]
-            reason = next((why for start, _, why in muted if start <= index), "") if muted else ""
-            rest_of_block = blocks[-1] if blocks else len(tokens)
-            if token in ("if", "while", "elif", "else", "except", "catch", "case"):
-                condition, start, end = self._branch(index)
-                condition = (split(condition, (";",)) or [[]])[-1]  # Go may put a statement first
-                truth = fixed_truth(condition) if token in ("if", "while") else None
-                leaves = token == "if" and self._returns_nothing(start + (self._at(start) == "{"))
-                conditional_until = max(conditional_until, -1 if truth else end)
-                if truth is False:
-                    muted.append((start, end, "is in a branch that never runs"))
-                elif leaves and truth:
-                    muted.append((end, rest_of_block, "follows an early return"))
-                elif leaves and len(blocks) == 1 and not self.live:
-                    self.skips.append(("an early return", False))
-            elif token == "return":
-                if index > conditional_until and self._at(index - 1) != "=>" and self._returns_nothing(index):
-                    muted.append((index, rest_of_block, "follows an early return"))
-            elif token in ("try", "suppress"):
-                if end := self._swallowed_until(index):
-                    muted.append((index, end, "has its failure swallowed"))
-            elif token == "Run" and self._at(index + 1) == "(" and self._at(index + 2)[:1] == '"':
-                subtest_until = max(subtest_until, self._partners[index + 1])  # a test of its own
-            elif self._is_skip(index):
-                if index > subtest_until:
-                    self.skips.append((token, index > conditional_until and self._always_skips(index)))
-            elif index >= assertion_until and self._is_assertion(index):
-                end, trivial = self._assertion(index)
-                assertion_until = end if trivial else index
-                if reason or trivial:
-                    self.inert.append(reason or "is trivially true")
-                else:
-                    spelling = tokens[index : min(end, index + _MAX_SPAN)]
-                    self.live.append((token, " ".join(part for part in spelling if part not in ",;()")))
-            elif not reason and self._is_called(index):
-                self.calls.add(token)
+    def _read(self, nodes: list[Node], place: _Place) -> None:
+        self._depth += 1
+        roles = self._dialect.roles
+        for node in nodes if self._depth < _MAX_DEPTH else ():
+            if (role := roles.get(node.type)) is not None:
+                _READERS[role](self, node, place)
+            elif node.named_child_count:
+                self._read(node.named_children, place)
+        self._depth -= 1
 
-    def _at(self, index: int) -> str:
-        return self.tokens[index] if 0 <= index < len(self.tokens) else ""
+    def _read_block(self, block: Node, place: _Place) -> None:
+        place = _Place(place.muted, place.sometimes, place.in_subtest, place.blocks + 1)
+        for statement in block.named_children:
+            self._read([statement], place)
+            if _always_leaves(statement):
+                place = place._replace(muted="follows an early return")
 
-    def _is_called(self, index: int) -> bool:
-        following = self._at(index + 1)
-        return following == "(" or (following == "!" and self._at(index + 2) in ("(", "[", "{"))
+    def _read_branch(self, branch: Node, place: _Place) -> None:
+        truth = _condition(branch)
+        governed = field(branch, "consequence") or field(branch, "body")
+        if truth is None and place.blocks == 1 and not self.live and _returns_nothing(governed):
+            self.skips.append(EARLY_RETURN)
+        inside = place if truth else place._replace(sometimes=True)
+        for part in branch.named_children:
+            never = truth is False and part == governed
+            self._read([part], inside._replace(muted="is in a branch that never runs") if never else inside)
 
-    def _next(self, index: int, *stops: str) -> int:
-        """The index of the next stop that is outside brackets."""
-        for _ in range(_MAX_SPAN):
-            if index >= len(self.tokens) or self.tokens[index] in stops:
-                break
-            index = self._partners.get(index, index) + 1
-        return index
+    def _read_sometimes(self, node: Node, place: _Place) -> None:
+        self._read(node.named_children, place._replace(sometimes=True))
 
-    def _branch(self, keyword: int) -> tuple[list[str], int, int]:
-        """The condition after a keyword, and the start and end of what it governs."""
-        if self._language in ("javascript", "java"):
-            start = self._partners[keyword + 1] + 1 if self._at(keyword + 1) == "(" else keyword + 1
+    def _read_try(self, node: Node, place: _Place) -> None:
+        body = field(node, "body")
+        swallowed = None
+        for part in (part for part in node.named_children if part != body):
+            reports = self._reports
+            self._read([part], place._replace(sometimes=True))
+            if swallowed is None and self._dialect.catches_assertions(part):
+                swallowed = self._reports == reports
+        self._read([body] if body else [], _swallowing(place) if swallowed else place)
+
+    def _read_with(self, node: Node, place: _Place) -> None:
+        self._read(node.named_children, _swallowing(place) if self._dialect.catches_assertions(node) else place)
+
+    def _read_assert(self, statement: Node, place: _Place) -> None:
+        is_trivial = fixed_truth(next(iter(children(statement)), None)) is True
+        self._note_assertion(Assertion("assert", statement), place, is_trivial)
+        self._read(statement.named_children, place)
+
+    def _read_throw(self, statement: Node, place: _Place) -> None:
+        self.ways_to_fail += not place.muted
+        self._reports += 1
+        for error in children(statement)[:1]:
+            self._read_chain(error, place, is_thrown=True)
+
+    def _read_chain(self, node: Node, place: _Place, is_thrown: bool = False) -> None:
+        links, start = self._dialect.chain(node)
+        if is_thrown and links and links[-1].arguments is None:
+            links[-1] = links[-1]._replace(arguments=[])  # a class that is raised is called
+        if start is not None:
+            self._read([start], place)
+        for index, link in enumerate(links[:_MAX_DEPTH]):
+            if self._dialect.asserts(link) and (link.arguments is not None or len(links) > index + 1):
+                self._note_assertion(Assertion(link.name, node), place, is_tautology(links[index:]))
+            elif link.arguments is not None:
+                self._note_call(link, place)
+            if link.arguments:
+                self._read(link.arguments, place._replace(in_subtest=True) if self._dialect.is_subtest(link) else place)
+
+    def _note_assertion(self, assertion: Assertion, place: _Place, is_trivial: bool) -> None:
+        self._reports += 1
+        if place.muted or is_trivial:
+            self.inert.append(place.muted or "is trivially true")
         else:
-            start = self._next(keyword + 1, "{", "}", *(() if self._language == "go" else (";",)))
-        end = self._partners[start] if self._at(start) == "{" else self._next(start, ";", "}")
-        if self._at(keyword) == "case":
-            end = self._next(keyword, "}")
-        return self.tokens[keyword + 1 : min(start, keyword + _MAX_SPAN)], start, end
+            self.live.append(assertion)
 
-    def _returns_nothing(self, index: int) -> bool:
-        result = self.tokens[index + 1 : index + 6]
-        return self._at(index) == "return" and any(result[: len(empty)] == empty for empty in (*_EMPTY_RESULTS, _DONE))
+    def _note_call(self, link: Link, place: _Place) -> None:
+        dialect = self._dialect
+        if link.name in dialect.skipping_calls and (not link.owner or link.owner in dialect.runners):
+            if not place.in_subtest and (skip := dialect.skip(link)):
+                self.skips.append(Skip(skip.spelling, skip.always and not place.sometimes))
+        elif not place.muted:
+            can_fail = dialect.can_fail(link)
+            self.calls.add(link.name)
+            self.ways_to_fail += can_fail
+            self._reports += can_fail or link.name in _PASSES_ERROR_ON
 
-    def _swallowed_until(self, keyword: int) -> int:
-        """The end of the block of a `try` or `suppress` that hides failed assertions, or 0."""
-        catching = _CATCHES_ASSERTIONS.get(self._language, ())
-        block = self._next(keyword, "{", ";")
-        if self._at(block) != "{":
-            return 0
-        end = position = self._partners[block]
-        if self._at(keyword) == "suppress":
-            return end if any(token in catching for token in self.tokens[keyword : keyword + 12]) else 0
-        while self._at(position + 1) in ("except", "catch"):
-            caught, start, position = self._branch(position + 1)
-            if not catching or not caught or any(token in catching for token in caught):
-                handler = islice(range(start, min(position, len(self.tokens))), _MAX_SPAN)
-                return 0 if any(self._reports_error(index) for index in handler) else end
-        return 0
 
-    def _reports_error(self, index: int) -> bool:
-        token = self.tokens[index]
-        return (
-            token in _PASSES_ERROR_ON or self._is_assertion(index) or (token == "done" and self._at(index + 2) != ")")
-        )
+_READERS = {
+    BLOCK: Body._read_block,
+    BRANCH: Body._read_branch,
+    SOMETIMES: Body._read_sometimes,
+    CALL: Body._read_chain,
+    MEMBER: Body._read_chain,
+    ASSERT: Body._read_assert,
+    THROW: Body._read_throw,
+    TRY: Body._read_try,
+    WITH: Body._read_with,
+}
 
-    def _is_skip(self, index: int) -> bool:
-        token = self.tokens[index]
-        if token not in _SKIPPING_CALLS[self._language] or not (self._is_called(index) or token == "SkipTest"):
-            return False
-        if self._at(index - 1) == ".":  # `query.skip(10)` is no skip
-            return self._at(index - 2) in _RUNNERS or self.tokens[index - 4 : index - 1] == ["T", "(", ")"]
-        return self._at(index - 1) not in ("def", "function", "except") and token not in ("todo", "abort")
 
-    def _always_skips(self, index: int) -> bool:
-        token, argument = self.tokens[index], self._at(index + 2)
-        if token.startswith("assume"):
-            return argument == ("true" if token == "assumeFalse" else "false")
-        return token != "importorskip" and (
-            self._language != "javascript" or not is_word(argument) or argument == "true"
-        )
+def _condition(branch: Node) -> bool | None:
+    return fixed_truth(field(branch, "condition"))
 
-    def _is_assertion(self, index: int) -> bool:
-        token, language = self.tokens[index], self._language
-        if token == "assert" or (token == "AssertionError" and self._at(index - 1) in ("raise", "new")):
-            return True
-        if self._at(index + 1) == ".":
-            return token in _ASSERTING_OBJECTS[language]
-        if not self._is_called(index) or self._at(index - 1) in ("def", "function", "fn"):
-            return False
-        if token in _ASSERTING_CALLS[language] or "assert" in token.lower():
-            return True
-        owner = self._at(index - 2) if self._at(index - 1) == "." else ""
-        if language == "go" and owner not in ("", "fmt", "log", "assert", "require"):
-            takes_arguments = self._at(index + 2) != ")"  # `err.Error()` takes none
-            is_suite_check = owner in ("s", "suite") and token in _SUITE_CHECKS
-            return is_suite_check or (token in _GO_FAILURES and (takes_arguments or token != "Error" or owner == "t"))
-        return language == "javascript" and owner == "t" and token in _TAP_CHECKS
 
-    def _assertion(self, start: int) -> tuple[int, bool]:
-        """Where the assertion ends, and whether it is trivially true."""
-        tokens = self.tokens
-        if tokens[start] == "assert" and self._language in ("python", "java"):
-            end = self._next(start, ";", ",", ":", "}")
-            return end, fixed_truth(tokens[start + 1 : min(end, start + _MAX_SPAN)]) is True
-        names, arguments, end = [tokens[start]], [], start + 1
-        while end < start + _MAX_SPAN:
-            if self._at(end) == "(":
-                arguments += split(tokens[end + 1 : min(self._partners[end], end + _MAX_SPAN)], (",",))
-                end = self._partners[end] + 1
-            elif self._at(end) == "!" and self._language == "rust":
-                end += 1
-            elif self._at(end) == "." and is_word(self._at(end + 1)):
-                names.append(tokens[end + 1])
-                end += 2
-            else:
-                break
-        checks_receiver = tokens[start] == "expect" and self._at(start - 1) == "."  # `request(app).expect(200)`
-        return end, not checks_receiver and is_tautology(names, arguments)
+def _swallowing(place: _Place) -> _Place:
+    return place._replace(muted="has its failure swallowed")
+
+
+def _always_leaves(statement: Node) -> bool:
+    if b"return" not in (statement.text or b""):
+        return False
+    branch = statement.named_children[0] if statement.type == "expression_statement" else statement
+    return _returns_nothing(field(branch, "consequence") if _condition(branch) else statement)
+
+
+def _returns_nothing(node: Node | None) -> bool:
+    """Whether this is a `return` with no result to speak of, or a block of just that."""
+    if node is None or node.descendant_count > 16 or b"return" not in (node.text or b""):
+        return False
+    first, _, result = " ".join(token for token in tokens(node) if token not in "{};").partition(" ")
+    return first == "return" and result.replace(" ", "") in _EMPTY_RESULTS

@@ -3,15 +3,12 @@
 The tests of a file share their boilerplate, so each word counts for more the rarer it is in that file.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from itertools import chain
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from bencium_gates.readers.tests.outline import Case, Outline
+from bencium_gates.readers.syntax import text as source_of
+from bencium_gates.readers.tests.outline import Case, Outline
 
 _WORD = re.compile(r"\w+")
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
@@ -67,13 +64,13 @@ class Likeness:
         """Whether the word is new among the text outside tests, where a table of cases would be."""
         for outline in (old.outline, new.outline):
             if outline not in self._tables:
-                self._tables[outline] = set(_WORD.findall(outline.text_outside_tests().lower()))
+                self._tables[outline] = _words_outside_tests(outline)
         parts = set(_WORD.findall(word.lower()))
         return parts <= self._tables[new.outline] and not parts <= self._tables[old.outline]
 
     def _body(self, case: Case) -> tuple[str, set[str]]:
         if case not in self._bodies:
-            text = case.source.text[case.body_start : case.end]
+            text = " ".join(map(source_of, case.inside))
             self._bodies[case] = text, set(_WORD.findall(text.lower()))
         return self._bodies[case]
 
@@ -82,3 +79,9 @@ class Likeness:
         if name not in self._stems:
             self._stems[name] = {word[:4] for word in set(map(str.lower, _NAME_PART.findall(name))) - _FILLER}
         return self._stems[name]
+
+
+def _words_outside_tests(outline: Outline) -> set[str]:
+    tests = b" ".join(case.text for case in outline.cases if case.parent is None)
+    counts = [Counter(_WORD.findall(data.decode(errors="replace").lower())) for data in (outline.data, tests)]
+    return set(counts[0] - counts[1])

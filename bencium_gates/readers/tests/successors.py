@@ -1,15 +1,13 @@
 """Finds what takes the place of a test that is gone from its file: it moved, was renamed, merged or split."""
 
-from __future__ import annotations
-
 from itertools import chain, islice
 
+from bencium_gates.readers.syntax import tokens
 from bencium_gates.readers.tests.likeness import Likeness, share, words_of
+from bencium_gates.readers.tests.outline import Case, Outline
+from bencium_gates.readers.tests.survivors import Helpers, spellings
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from bencium_gates.readers.tests.outline import Case, Outline
-    from bencium_gates.readers.tests.survivors import Helpers
+Pair = tuple[Case, Case]
 
 # Shares of a test's words, weighted by their rarity in its file, that a successor must hold.
 _RENAMED = 0.6
@@ -58,9 +56,8 @@ def _name(case: Case) -> object:
 
 
 def _code(case: Case) -> object:
-    tokens = case.tokens
-    start = tokens.index("{") if "{" in tokens else 0
-    return tuple(token for token in tokens[start:] if token not in ",;()")
+    start = case.tokens.index("{") if case.tokens[-1:] == ["}"] and "{" in case.tokens else 0
+    return tuple(token for token in case.tokens[start:] if token not in ",;()")
 
 
 def _name_and_code(case: Case) -> object:
@@ -68,7 +65,7 @@ def _name_and_code(case: Case) -> object:
 
 
 def _can_replace(old: Case, new: Case) -> bool:
-    return new.standing >= old.standing and old.source.language == new.source.language
+    return new.standing >= old.standing and old.dialect is new.dialect
 
 
 def _is_in_place(old: Case, new: Case) -> bool:
@@ -118,7 +115,7 @@ class _Matcher:
         return successors
 
     def _reach(self, case: Case) -> set[str]:
-        words = words_of(case.source.tokens(case.start, case.body_start)) if case.parametrised else set()
+        words = words_of(tokens(*case.whole)) if case.parametrised else set()
         return words.union(*(words_of(function.tokens) for function in self.after.reached_from(case)))
 
     def _candidates(self, old: Case) -> list[Case]:
@@ -163,7 +160,7 @@ class _Matcher:
         is_akin = new in self.earlier and self.likeness.of_names(old, new) >= _AKIN
         needed = _RENAMED if is_table or is_akin else _MERGED
         if former := self.earlier.get(new):
-            had = words_of(former.source.tokens(former.start, former.end))
+            had = words_of(tokens(*former.whole))
             lacked = {word: weight for word, weight in weights.items() if word not in had}
             if share(lacked, words) < needed if lacked else self.words[new] <= had:
                 return False
@@ -171,7 +168,7 @@ class _Matcher:
 
     def _is_split(self, old: Case, candidates: list[Case]) -> bool:
         """Whether several tests share out the assertions of `old` between them."""
-        assertions = set(self.before.assertions(old)[0])
+        assertions = spellings(self.before.assertions(old)[0])
         gains = {
             new: assertions.intersection(self._gained_assertions(new)) for new in candidates if len(assertions) > 1
         }
@@ -185,5 +182,5 @@ class _Matcher:
     def _gained_assertions(self, new: Case) -> set[str]:
         if new not in self.gains:
             had = self.before.assertions(self.earlier[new])[0] if new in self.earlier else []
-            self.gains[new] = set(self.after.assertions(new)[0]).difference(had)
+            self.gains[new] = spellings(self.after.assertions(new)[0]) - spellings(had)
         return self.gains[new]

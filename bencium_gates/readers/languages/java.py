@@ -1,0 +1,123 @@
+"""Java: the tests of JUnit 3, 4 and 5 and of TestNG."""
+
+from collections.abc import Iterator
+
+from bencium_gates.readers.syntax import Node, children, field, text, tokens
+from bencium_gates.readers.tests.dialect import CALL, MEMBER, SOMETIMES, TRY, Link, Skip
+from bencium_gates.readers.tests.language import Language
+from bencium_gates.readers.tests.outline import COLLECTED, MAX_NESTING, UNCOLLECTED, Outline
+from bencium_gates.readers.tests.placeholders import Stub, empty_functions, failures
+
+_CLASSES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
+_TABLES = ("ParameterizedTest", "TestFactory", "TestTemplate", "Theory", "Property")
+_TESTS = ("Test", "RepeatedTest", *_TABLES)
+_ANY_FAILURE = {"AssertionError", "AssertionFailedError", "Error", "Throwable"}
+
+
+class JavaLanguage(Language):
+    roles = {  # noqa: RUF012
+        **Language.roles,
+        "method_invocation": CALL,
+        "object_creation_expression": CALL,
+        "field_access": MEMBER,
+        "switch_block": SOMETIMES,
+        "try_with_resources_statement": TRY,
+    }
+    asserting_calls = ("fail", "verify", "verifyNoInteractions", "expect", "expectThrows", "andExpect")
+    skipping_calls = ("assumeTrue", "assumeFalse", "assumeThat", "assumeNotNull", "abort", "SkipException")
+    runners = ("Assume", "Assumptions")
+
+    def collects(self, path: str, stem: str) -> bool:
+        return stem.endswith(("Test", "Tests", "TestCase", "IT")) or (stem[:4] == "Test" and stem[4:5].isupper())
+
+    def is_product(self, path: str) -> bool:
+        return "/src/main/" in "/" + path
+
+    def outline(self, outline: Outline, statements: list[Node]) -> None:
+        _read_members(outline, statements, "", False, 0)
+
+    def stubs(self, root: Node) -> Iterator[Stub]:
+        yield from failures(root, "throw_statement", r"throw\s+new\s+NotImplemented", r"throw\s+new\s+\w+")
+        yield from empty_functions(root, "method_declaration", "constructor_declaration")
+
+    def split_call(self, call: Node) -> tuple[Node | None, list[Node]]:
+        arguments = children(field(call, "arguments"))
+        if call.type == "method_invocation":
+            return call, arguments  # it is its own member
+        return field(call, "type"), arguments + [part for part in children(call) if part.type == "class_body"]
+
+    def split_member(self, member: Node) -> tuple[Node | None, str]:
+        return field(member, "object"), text(field(member, "name") or field(member, "field"))
+
+    def skip(self, link: Link) -> Skip | None:
+        if link.name.startswith("assume"):
+            never = "true" if link.name == "assumeFalse" else "false"
+            return Skip(link.name, always=never in map(text, (link.arguments or [])[:1]))
+        return Skip(link.name, always=True) if link.owner or link.name != "abort" else None
+
+    def catches_assertions(self, handler: Node) -> bool:
+        return handler.type == "catch_clause" and not _ANY_FAILURE.isdisjoint(tokens(*children(handler)[:1]))
+
+
+LANGUAGE = JavaLanguage()
+
+
+def _read_members(outline: Outline, members: list[Node], suite: str, by_name: bool, nesting: int) -> None:
+    """`by_name` says that a method's name makes it a test, as in JUnit 3."""
+    start, set_up_skips = len(outline.cases), []
+    for member in members if nesting < MAX_NESTING else ():
+        first, marks = len(outline.cases), _modifiers(member)
+        if member.type in _CLASSES:
+            _read_class(outline, member, marks, suite, nesting)
+        elif member.type in ("ERROR", "enum_body_declarations"):
+            _read_members(outline, children(member), suite, by_name, nesting + 1)
+        elif member.type == "method_declaration" and (body := field(member, "body")):
+            set_up_skips += _read_method(outline, member, body, marks, suite, by_name)
+        outline.skip_from(first, _skips(marks))
+    outline.skip_from(start, set_up_skips)
+
+
+def _read_class(outline: Outline, member: Node, marks: dict[str, str], suite: str, nesting: int) -> None:
+    first, imports = len(outline.cases), outline.data[:9999]
+    by_name = bool(field(member, "superclass")) and b"junit.Test;" not in imports and b"junit.jupiter" not in imports
+    name = text(field(member, "name"))
+    _read_members(outline, children(field(member, "body")), f"{suite}{name}.", by_name, nesting + 1)
+    if "abstract" in marks or member.type == "interface_declaration":
+        for case in outline.cases[first:]:
+            case.standing = case.standing and COLLECTED  # through its subclasses, whatever the file's name
+
+
+def _read_method(
+    outline: Outline, method: Node, body: Node, marks: dict[str, str], suite: str, by_name: bool
+) -> list[Skip]:
+    """Adds a test or a helper, and returns the skips that it puts on its class."""
+    name = text(field(method, "name"))
+    if marks.keys().isdisjoint(_TESTS) and not (by_name and name.startswith("test") and "public" in marks):
+        helper = outline.add_helper(name, [method], [body])
+        return helper.set_up_skips() if any(mark.startswith("Before") for mark in marks) else []
+    case = outline.add_case(suite, name, [method], [body])
+    case.parametrised = not marks.keys().isdisjoint(_TABLES) or "dataProvider" in marks.get("Test", "")
+    case.expects_failure = "expected" in marks.get("Test", "")
+    if "private" in marks or "static" in marks:
+        case.standing = UNCOLLECTED
+    return []
+
+
+def _modifiers(member: Node) -> dict[str, str]:
+    """Each keyword and each annotation, with its arguments."""
+    first = member.child(0) if member.child_count else None
+    parts = first.children if first and first.type == "modifiers" else []
+    return {
+        text(field(part, "name") or part).rpartition(".")[2]: "".join(text(field(part, "arguments")).split())
+        for part in parts
+        if not part.is_extra
+    }
+
+
+def _skips(marks: dict[str, str]) -> list[Skip]:
+    skips = [
+        Skip(f"@{name}", always=name in ("Disabled", "Ignore"))
+        for name in marks
+        if name == "Ignore" or name.startswith(("Disabled", "EnabledIf", "EnabledOn", "EnabledFor"))
+    ]
+    return [*skips, Skip("enabled = false", always=True)] if "enabled=false" in marks.get("Test", "") else skips

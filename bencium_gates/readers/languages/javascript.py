@@ -1,0 +1,292 @@
+"""JavaScript and TypeScript: the tests of Jest, Vitest, Mocha, Jasmine, AVA, Playwright, tap and node:test."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bencium_gates.readers.syntax import STRINGS, Node, children, field, text, tokens
+from bencium_gates.readers.tests.dialect import BLOCK, CALL, MEMBER, SOMETIMES, Link, Skip
+from bencium_gates.readers.tests.language import Language
+from bencium_gates.readers.tests.outline import MAX_NESTING, Case, Outline
+from bencium_gates.readers.tests.placeholders import Stub, empty_functions, failures
+from bencium_gates.readers.tests.truth import fixed_truth
+
+_TESTS = ("it", "test", "specify", "xit", "xtest", "xspecify", "fit", "Deno")
+_SUITES = ("describe", "context", "suite", "xdescribe", "xcontext", "fdescribe")
+_HOOKS = (b"before", b"beforeEach", b"beforeAll")
+_ALWAYS = ("skip", "todo", "fixme", "failing", "fails", "fail")
+_SOMETIMES = ("skipIf", "runIf", "if", "todoIf")
+_TABLES = ("each", "for")
+_MODIFIERS = {*_ALWAYS, *_SOMETIMES, *_TABLES, "only", "concurrent", "sequential", "serial", "parallel"}
+_MODIFIERS |= {"describe", "test"}
+_SUBTESTS = ("test", "skip", "todo", "only")  # methods of the object that tap and node:test hand to a test
+_FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
+_DECLARATIONS = ("function_declaration", "generator_function_declaration", "variable_declarator")
+_TRANSPARENT = {  # always looked into, since a test or a helper is usually just below
+    *("expression_statement", "statement_block", "export_statement", "lexical_declaration", "variable_declaration"),
+    *_FUNCTIONS,
+}
+_TAP_CHECKS = {
+    *("is", "not", "ok", "notOk", "true", "false", "truthy", "falsy", "error", "like", "match", "has", "type"),
+    *("equal", "equals", "same", "strictSame", "deepEqual", "strictEqual", "notEqual", "notSame", "hasStrict"),
+    *("throws", "throwsAsync", "notThrows", "doesNotThrow", "rejects", "resolves", "regex", "snapshot"),
+}
+_MAY_HOLD_TESTS = (
+    rb"\b[xf]?(?:it|test|specify|describe|context|suite|before|beforeEach|beforeAll)\b|\.(?:skip|todo|only)"
+)
+_MAY_HOLD_SUBTESTS = (
+    b"test(",
+    b"test (",
+    b"test.",
+    b"test<",
+    b" it(",
+    b"\tit(",
+    b" it.",
+    b".skip(",
+    b".todo(",
+    b".only(",
+)
+_MAX_DEPTH = 200  # of nodes, so that the stack is safe
+
+
+class JavaScriptLanguage(Language):
+    roles = {  # noqa: RUF012
+        **Language.roles,
+        "statement_block": BLOCK,
+        "new_expression": CALL,
+        "member_expression": MEMBER,
+        "switch_body": SOMETIMES,
+        "ternary_expression": SOMETIMES,
+    }
+    asserting_calls = ("expect", "expectTypeOf", "expectType", "should", "fail")
+    asserting_objects = ("assert", "should", "expect")
+    skipping_calls = ("skip", "todo", "fixme", "pending")
+    runners = ("this", "t", "ctx", "context", "test")
+
+    def collects(self, path: str, stem: str) -> bool:
+        endings = (".test", ".spec", "_test", "-spec", ".cy", ".test-d")
+        return stem.endswith(endings) or stem == "test" or "/__tests__/" in "/" + path
+
+    def outline(self, outline: Outline, statements: list[Node]) -> None:
+        _ScriptReader(outline).read_scope(statements, _Scope("", "", None, 0, []))
+
+    def stubs(self, root: Node) -> Iterator[Stub]:
+        yield from failures(root, "throw_statement", r"throw\s+new\s+NotImplemented", r"throw\s+new\s+\w+")
+        yield from empty_functions(root, *_FUNCTIONS, "function_declaration", "method_definition")
+
+    def split_call(self, call: Node) -> tuple[Node | None, list[Node]]:
+        callee = field(call, "function") or field(call, "constructor")
+        if callee and callee.type == "await_expression":  # the grammar reads `await f<T>()` as `(await f)<T>()`
+            callee = callee.named_children[-1]
+        return callee, children(field(call, "arguments"))
+
+    def asserts(self, link: Link) -> bool:
+        return super().asserts(link) or (link.owner == "t" and link.name in _TAP_CHECKS and link.arguments is not None)
+
+    def skip(self, link: Link) -> Skip | None:
+        if self.is_subtest(link) or (link.name == "todo" and not link.owner):
+            return None
+        return Skip(link.name, always=all(fixed_truth(given) for given in (link.arguments or ())[:1]))
+
+    def can_fail(self, link: Link) -> bool:
+        return link.name.lower().endswith(("done", "cb")) and bool(link.arguments)
+
+    def is_subtest(self, link: Link) -> bool:
+        if link.name not in _SUBTESTS and link.name != "it":
+            return False
+        return any(given.type in _FUNCTIONS for given in link.arguments or ())
+
+    def catches_assertions(self, handler: Node) -> bool:
+        return handler.type == "catch_clause"
+
+
+LANGUAGE = JavaScriptLanguage()
+
+
+class _Scope(NamedTuple):
+    suite: str
+    parents: str  # titles of the `t.test` calls around it, which are no part of the name of a plain `test`
+    test: Case | None
+    nesting: int
+    skips: list[Skip]  # that turn up while it is read, and apply to all of it
+
+
+class _Callee(NamedTuple):
+    """What a test or a suite is declared with, such as `it.skip.each(rows)`."""
+
+    word: str
+    modifiers: tuple[str, ...] = ()
+    skips: tuple[Skip, ...] = ()
+    is_method: bool = False
+
+
+class _ScriptReader:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.names = {word: _Callee(word, (), (Skip(word, True),) * (word[0] == "x")) for word in _TESTS + _SUITES}
+        self.has_aliases = False
+        self.depth = 0
+
+    def read_scope(self, nodes: list[Node], scope: _Scope) -> None:
+        first = len(self.outline.cases)
+        if scope.nesting < MAX_NESTING:
+            self._read(nodes, scope)
+        self.outline.skip_from(first, scope.skips)
+
+    def _read(self, nodes: list[Node], scope: _Scope) -> None:
+        self.depth += 1
+        for node in nodes if self.depth < _MAX_DEPTH else ():
+            kind = node.type
+            if kind in ("call_expression", "binary_expression") and self._read_call(node, scope):
+                continue
+            if kind in _DECLARATIONS:
+                self._read_declaration(node, scope)
+            if kind == "if_statement":
+                self._read_branch(node, scope)
+            elif kind in _TRANSPARENT or self._may_hold_tests(node):
+                self._read(node.named_children, scope)
+        self.depth -= 1
+
+    def _may_hold_tests(self, node: Node) -> bool:
+        return node.named_child_count > 0 and (self.has_aliases or bool(re.search(_MAY_HOLD_TESTS, node.text or b"")))
+
+    def _read_branch(self, branch: Node, scope: _Scope) -> None:
+        first = len(self.outline.cases)
+        self._read(children(branch)[1:2], scope)
+        if len(self.outline.cases) > first:
+            never = fixed_truth(field(branch, "condition")) is False
+            self.outline.skip_from(first, [Skip("an enclosing if", never)])
+        self._read(children(branch)[2:], scope)
+
+    def _read_declaration(self, node: Node, scope: _Scope) -> None:
+        """Notes a named function, or another name for a test, as in `const onLinux = linux ? it : it.skip`."""
+        name, value = text(field(node, "name")), field(node, "value") or field(node, "body")
+        code = text(value)
+        if value and (value.type == "statement_block" or "=>" in code or "function" in code) and not scope.test:
+            self.outline.add_helper(name, [node], [value])
+        if value and name not in self.names and (callee := self._alias(name, value, code)):
+            self.names[name] = callee
+            self.has_aliases = True
+
+    def _alias(self, name: str, value: Node, code: str) -> _Callee | None:
+        if code.startswith(("test.extend", "it.extend")):
+            return _Callee("test")
+        if ".skip" in code and "=>" not in code and value.type not in ("statement_block", *_FUNCTIONS):
+            return _Callee("describe" if "describe" in code else "it", (), (Skip(name, always=False),))
+        return None
+
+    def _callee(self, node: Node) -> _Callee | None:
+        if node.type == "identifier":
+            return self.names.get(text(node))
+        if node.type == "parenthesized_expression":  # `(linux ? it : it.skip)`
+            words = [word for word in tokens(node) if word in self.names] if node.descendant_count < 50 else []
+            return _Callee(words[-1], (), (Skip("a conditional skip", False),)) if words else None
+        names = [link.name for link in LANGUAGE.chain(node)[0]]
+        if len(names) < 2 or not _MODIFIERS.issuperset(names[1:]):
+            return None
+        callee = self.names.get(names[0]) or _Callee("test", is_method=True)
+        skips = [Skip(name, name in _ALWAYS) for name in names[1:] if name in _ALWAYS + _SOMETIMES]
+        return callee._replace(modifiers=tuple(names[1:]), skips=(*callee.skips, *skips))
+
+    def _read_call(self, whole: Node, scope: _Scope) -> bool:
+        """Reads a test, a suite or a hook, if this is one."""
+        function, call = _function_and_call(whole)
+        if function is None:
+            return False
+        if function.text in _HOOKS:
+            inside = children(field(call, "arguments"))
+            hook = self.outline.add_helper(text(function), [whole], inside)
+            scope.skips.extend(skip for skip in hook.set_up_skips() if skip.spelling == "skip")
+            return True
+        callee, given = self._callee(function), field(call, "arguments")
+        arguments = children(given)
+        if callee is None or given is None or not _declares(callee, arguments, scope):
+            return False
+        if _skips_scope(callee, arguments):
+            scope.skips.append(Skip(callee.modifiers[0], always=not arguments))
+        else:
+            self._read_test(whole, _with_options(callee, arguments), given, scope)
+        return True
+
+    def _read_test(self, whole: Node, callee: _Callee, given: Node, scope: _Scope) -> None:
+        first, arguments = len(self.outline.cases), children(given)
+        title, is_literal = _title(given, arguments)
+        suite = scope.suite + scope.parents * callee.is_method
+        inside = arguments[1:] if is_literal or len(arguments) > 1 else arguments
+        if callee.word in _SUITES or "describe" in callee.modifiers:
+            self.read_scope(inside, _Scope(f"{suite}{title} > ", "", scope.test, scope.nesting + 1, []))
+        else:
+            case = self.outline.add_case(suite, title, [whole], inside)
+            case.parent = scope.test
+            if not inside and not callee.skips:
+                case.skips = (Skip("a missing body", always=True),)
+            self._read_subtests(case, callee, scope)
+        if callee.modifiers or callee.skips or callee.word[0] == "f" or not is_literal or "${" in title:
+            self._mark(first, callee, is_table=not is_literal or "${" in title)
+
+    def _read_subtests(self, case: Case, callee: _Callee, scope: _Scope) -> None:
+        code = b"".join([node.text or b"" for node in case.inside])
+        if callee.is_method or any(word in code for word in _MAY_HOLD_SUBTESTS):
+            names = (
+                (scope.suite, f"{scope.parents}{case.name} > ") if callee.is_method else (f"{case.qualified} > ", "")
+            )
+            self.read_scope(case.inside, _Scope(*names, case, scope.nesting + 1, []))
+
+    def _mark(self, first: int, callee: _Callee, is_table: bool) -> None:
+        self.outline.skip_from(first, list(callee.skips))
+        for case in self.outline.cases[first:]:
+            case.focused |= "only" in callee.modifiers or callee.word in ("fit", "fdescribe")
+            case.parametrised |= is_table or any(table in callee.modifiers for table in _TABLES)
+
+
+def _function_and_call(node: Node) -> tuple[Node | None, Node]:
+    if node.type == "call_expression":
+        function = field(node, "function")
+        return (function.named_children[-1] if function and function.type == "await_expression" else function), node
+    # The grammar reads it.each<Row>`table`(...) as two comparisons.
+    left, call = field(node, "left"), field(node, "right") or node
+    is_table = call.type == "call_expression" and (call.text or b"").startswith(b"`")
+    return (field(left, "left") if left and is_table else None), call
+
+
+def _declares(callee: _Callee, arguments: list[Node], scope: _Scope) -> bool:
+    """`pattern.test(text)` is no test, and nor is `test(app)` in the body of one."""
+    if not callee.is_method and scope.test is None:
+        return True
+    if callee.is_method and callee.modifiers[0] not in _SUBTESTS:
+        return False
+    has_title = len(arguments) > 1 and arguments[0].type in STRINGS
+    return any(given.type in _FUNCTIONS for given in arguments) or (has_title and callee.modifiers == ("test",))
+
+
+def _skips_scope(callee: _Callee, arguments: list[Node]) -> bool:
+    """Playwright's `test.skip(condition, "why")`."""
+    if callee.modifiers not in (("skip",), ("fixme",)) or callee.is_method:
+        return False
+    return [given.type in STRINGS for given in arguments] in ([], [False], [False, True])
+
+
+def _with_options(callee: _Callee, arguments: list[Node]) -> _Callee:
+    """Takes in `{ skip: true }` and the like."""
+    for option in (option for given in arguments[:2] if given.type == "object" for option in children(given)):
+        key, value = text(field(option, "key") or option).strip("'\""), field(option, "value")
+        truth = fixed_truth(value)
+        if key == "only" and truth is not False:
+            callee = callee._replace(modifiers=(*callee.modifiers, key))
+        elif key in (*_ALWAYS, "ignore") and truth is not False:
+            callee = callee._replace(skips=(*callee.skips[:MAX_NESTING], Skip(key, always=bool(truth))))
+    return callee
+
+
+def _title(given: Node, arguments: list[Node]) -> tuple[str, bool]:
+    """A test's title, and whether that is one string. Any other is its source, up to the first comma."""
+    if arguments and arguments[0].type in STRINGS:
+        return text(arguments[0])[1:-1].replace("\t", "    ").replace("\\'", "'").replace('\\"', '"'), True
+    end, waiting = given.end_byte - 1, [given]
+    while waiting and (node := waiting.pop()).start_byte < given.start_byte + 1000:
+        if node.type == ",":
+            end = node.start_byte
+            break
+        waiting += [] if node.type in STRINGS else node.children[::-1]
+    source = (given.text or b"")[1 : end - given.start_byte].decode(errors="replace")
+    return " ".join(source.replace("\t", "    ")[:200].replace('"', "'").split()), False

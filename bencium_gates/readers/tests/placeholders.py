@@ -1,0 +1,48 @@
+"""The kinds of stub that languages have in common."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bencium_gates.readers.syntax import STRINGS, Node, descendants, field, text, tokens
+
+COMMENTS = ("comment", "line_comment", "block_comment")
+_UNFINISHED = r"(?i)\b(?:not[ _-]?(?:yet[ _-])?implemented|unimplemented|implement me)\b|\b(?-i:TODO)\b|todo[\"':]"
+_TODO = r"\b(?:TODO|FIXME|XXX)\b"
+_EMPTY_BLOCK = r"\{(?:return(?:null|nil|undefined|false|0)?;?)?}"
+_MAX_NODES = 100  # a stub is short
+
+
+class Stub(NamedTuple):
+    row: int
+    owner: str = ""  # the function that holds it, where that tells two stubs apart
+
+
+def failures(root: Node, kind: str, always: str, if_unfinished: str) -> Iterator[Stub]:
+    """Nodes that start with the pattern `always`, or with `if_unfinished` and then say that work is left."""
+    for node in descendants(root, kind):
+        code = text(node) if node.descendant_count < _MAX_NODES else ""
+        if always and re.match(always, code):
+            yield Stub(node.start_point[0])
+        elif re.match(if_unfinished + r"""\s*\(\s*\w?["'`]""", code):
+            message = next(descendants(node, *STRINGS), None)
+            if re.search(_UNFINISHED, text(message)):
+                yield Stub(node.start_point[0])
+
+
+def empty_functions(root: Node, *kinds: str) -> Iterator[Stub]:
+    """Functions that hold nothing but a note to write them."""
+    for function in descendants(root, *kinds):
+        body = field(function, "body")
+        if body and body.descendant_count < _MAX_NODES and re.fullmatch(_EMPTY_BLOCK, "".join(tokens(body))):
+            yield from notes(body, _TODO)[:1]
+
+
+def notes(node: Node, pattern: str = _TODO) -> list[Stub]:
+    """Where the comments in a node match."""
+    return [
+        Stub(comment.start_point[0] + offset)
+        for comment in descendants(node, *COMMENTS)
+        for offset, line in enumerate(text(comment).split("\n"))
+        if re.search(pattern, line)
+    ]

@@ -1,45 +1,27 @@
 """Which direct dependencies a change adds or removes."""
 
-from __future__ import annotations
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from bencium_gates.readers.manifests.manifest import Manifest, read_manifest
-from bencium_gates.readers.manifests.text import folder_of, resolve
-from bencium_gates.readers.paths import manifest_format, name_words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
+from bencium_gates.readers.manifests.manifest import Manifest
+from bencium_gates.readers.manifests.reading import read_manifest
+from bencium_gates.readers.paths.manifests import REQUIREMENTS, manifest_format
+from bencium_gates.readers.paths.names import name_words
+from bencium_gates.readers.text import folder_of, resolve
 
 _PINNING_WORDS = {"constraints", "min", "minimum", "lowest", "oldest"}  # not "minimal": that is a real subset
 # Too common as the last part of a name to identify one dependency.
 _VAGUE_WORDS = {
-    "api",
-    "cli",
-    "client",
-    "common",
-    "core",
-    "go",
-    "lib",
-    "node",
-    "sdk",
-    "server",
-    "test",
-    "types",
-    "utils",
+    *("api", "cli", "client", "common", "core", "go", "lib"),
+    *("node", "sdk", "server", "test", "types", "utils"),
 }
 
 
-class DependencyChange:
-    __slots__ = ("added", "aliases", "name", "path")
-
-    def __init__(self, path: str, name: str, added: bool, aliases: tuple[str, ...] = ()) -> None:
-        self.path = path
-        self.name = name
-        self.added = added
-        self.aliases = aliases  # short names by which a decision record may name it
-
-    def __repr__(self) -> str:
-        return f"<{self.path}: {self.name} {'added' if self.added else 'removed'}>"
+class DependencyChange(NamedTuple):
+    path: str
+    name: str
+    added: bool
+    aliases: tuple[str, ...] = ()  # short names by which a decision record may name it
 
 
 def names(path: str, data: bytes) -> set[str] | None:
@@ -57,22 +39,22 @@ def dependency_changes(
     with the breakage is reported then, or else with the repair, and the others are reported at neither.
     Unchanged manifests may be given too, as (same, same): what they declare is then neither new nor gone.
     """
-    old: dict[str, Manifest] = {}
-    new: dict[str, Manifest] = {}
-    notes = []
-    for path, contents in sorted(files.items()):
-        for side, data in zip((old, new), contents, strict=True):
-            if data is not None and (manifest := read_manifest(path, data)):
-                side[path] = manifest
-        if path in new and not new[path].parses:
-            notes.append(f"{path} does not parse, so it was compared as text")
-        elif path in old and not old[path].parses:
-            notes.append(f"{path} did not parse before this change, so it was compared as text")
-
+    old = _read_all({path: sides[0] for path, sides in files.items()})
+    new = _read_all({path: sides[1] for path, sides in files.items()})
     # A file in which nothing can be made out is no evidence that its dependencies went.
     illegible = {path for path, manifest in new.items() if not (manifest.parses or manifest.dependencies)}
     removed = [change for change in _only_in(old, new, added=False) if change.path not in illegible]
-    return sorted(_only_in(new, old, added=True) + removed, key=lambda change: (change.path, change.name)), notes
+    return sorted(_only_in(new, old, added=True) + removed), _notes(old, new)
+
+
+def _read_all(files: Mapping[str, bytes | None]) -> dict[str, Manifest]:
+    return {path: found for path, data in files.items() if data is not None and (found := read_manifest(path, data))}
+
+
+def _notes(old: dict[str, Manifest], new: dict[str, Manifest]) -> list[str]:
+    faults = {path: "did not parse before this change" for path, manifest in old.items() if not manifest.parses}
+    faults |= {path: "does not parse" for path, manifest in new.items() if not manifest.parses}
+    return [f"{path} {fault}, so it was compared as text" for path, fault in sorted(faults.items())]
 
 
 def _only_in(side: dict[str, Manifest], other: dict[str, Manifest], added: bool) -> list[DependencyChange]:
@@ -93,7 +75,7 @@ def _external(path: str, manifest: Manifest) -> set[str]:
 
 def _restated(path: str, manifest: Manifest) -> set[str]:
     """Dependencies that are declared elsewhere, and listed here to inherit them, pin them or test another version."""
-    words = name_words(path) if manifest_format(path) == "requirements" else []
+    words = name_words(path) if manifest_format(path) == REQUIREMENTS else []
     if not _PINNING_WORDS.isdisjoint(words):
         return manifest.dependencies
     return manifest.tips if "test" in words or "tests" in words else manifest.inherited

@@ -1,46 +1,9 @@
 """What one manifest says. A single reading serves the dependency gate, the version-only test and `init`."""
 
-from __future__ import annotations
-
-from functools import lru_cache
-
-from bencium_gates.readers.manifests.text import decode, one_line
-from bencium_gates.readers.paths import manifest_format
-
-# Format -> (ecosystem, module under readers/). A module is imported when a file first needs it.
-_FORMATS = {
-    "npm": ("node", "node"),
-    "composer": ("php", "php"),
-    "pyproject": ("python", "pyproject"),
-    "requirements": ("python", "requirements"),
-    "setup.py": ("python", "setup_py"),
-    "setup.cfg": ("python", "setup_cfg"),
-    "cargo": ("rust", "cargo"),
-    "go": ("go", "go"),
-    "gemfile": ("ruby", "ruby"),
-    "maven": ("jvm", "maven"),
-    "gradle": ("jvm", "gradle"),
-    "catalog": ("jvm", "catalog"),
-    "msbuild": ("dotnet", "dotnet"),
-}
-_CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
-_LARGEST_CACHED = 200_000
+from bencium_gates.readers.text import one_line
 
 
 class Manifest:
-    __slots__ = (
-        "dependencies",
-        "description",
-        "ecosystem",
-        "inherited",
-        "key",
-        "local",
-        "name",
-        "parses",
-        "shape",
-        "tips",
-    )
-
     def __init__(self, ecosystem: str) -> None:
         self.ecosystem = ecosystem
         self.parses = True  # if not, the rest is what could be made out from the text
@@ -67,28 +30,3 @@ class Manifest:
                 self.local[name] = folder
             if inherited:
                 self.inherited.add(name)
-
-
-def read_manifest(path: str, data: bytes) -> Manifest | None:
-    """None if the path is not a manifest. The result is shared between callers: do not change it."""
-    form = manifest_format(path)
-    if form is None:
-        return None
-    return _read(form, data) if len(data) <= _LARGEST_CACHED else _read.__wrapped__(form, data)
-
-
-@lru_cache(maxsize=64)  # in an audit, one step's new side is the next one's old side
-def _read(form: str, data: bytes) -> Manifest:
-    ecosystem, module = _FORMATS[form]
-    manifest = Manifest(ecosystem)
-    text = decode(data)
-    manifest.parses = "\0" not in text
-    if "\n<<<<<<< " in "\n" + text:  # a merge conflict: read both halves
-        manifest.parses = False
-        text = "\n".join(line for line in text.split("\n") if not line.startswith(_CONFLICT_MARKERS))
-    reader = __import__(f"{__package__}.readers.{module}", fromlist=["read"])
-    try:
-        manifest.shape = repr(reader.read(text, manifest))
-    except RecursionError:  # nested just shallowly enough to load, and too deeply to print
-        manifest.parses = False
-    return manifest

@@ -1,10 +1,13 @@
 """Masks the pins in files that are not manifests: actions, hook revs, images and build-tool wrappers."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
 
-from bencium_gates.readers.manifests.text import VERSION, is_version
+from bencium_gates.readers.manifests.masks import VERSION, is_version
 
 _YAML_LINE = re.compile(r"""( *+(?:- ++)*)(?:["']?([\w./<-]++)["']? *+:(?:\s++|$))?(.*)""")
 _COMMIT = re.compile(r"[0-9a-fA-F]{40}|[0-9a-fA-F]{64}")
@@ -16,12 +19,17 @@ _DATA_KEYS = {"env", "environment", "with", "variables", "args", "matrix", "outp
 _DEEPEST = 64
 
 
-def shape(form: str, text: str) -> list[object]:
-    if form == "dockerfile":
-        return _dockerfile_shape(text)
-    if form == "wrapper":
-        return [_wrapper_line(line) for line in text.split("\n")]
-    return _yaml_shape(text, has_hooks=form == "pre-commit")
+class _YamlLine(NamedTuple):
+    text: str
+    lead: str = ""  # the indent, and the dashes of lists
+    key: str = ""
+    value: str = ""
+    comment: str = ""
+    parents: tuple[str, ...] = ()  # the keys above it
+
+
+def _wrapper_shape(text: str) -> list[object]:
+    return [_wrapper_line(line) for line in text.split("\n")]
 
 
 def _wrapper_line(line: str) -> str:
@@ -45,74 +53,103 @@ def _ref(ref: str) -> str | None:
     return VERSION if _COMMIT.fullmatch(ref) or (re.fullmatch(_NUMBER, tag) and is_version(tag)) else None
 
 
-def _pin(key: str, value: str, has_hooks: bool) -> str | None:
-    if has_hooks:
-        return _ref(value) if key == "rev" else None
-    if key != "uses" or value.startswith("docker://"):
-        return _image(value.removeprefix("docker://"))
-    action, _, ref = value.partition("@")
-    return action + VERSION if _ref(ref) else None
+def _yaml_shape(mask_line: Callable[[_YamlLine], object], text: str) -> list[object]:
+    return [mask_line(line) if isinstance(line, _YamlLine) else line for line in _yaml_lines(text)]
 
 
-def _yaml_shape(text: str, has_hooks: bool) -> list[object]:
-    pin_keys = ("rev",) if has_hooks else ("uses", "image", "container")
-    lines: list[object] = []
-    parents: list[tuple[int, str]] = []
-    scalar_column = None  # of the key whose value may go on below: a script, perhaps, in which nothing is a pin
+def _yaml_lines(text: str) -> Iterator[_YamlLine | str]:
+    """Comments, and the lines of a value that goes on below its key, stay plain text: nothing in a script is a pin."""
+    parents: dict[int, str] = {}  # by column
+    scalar_column = inf
     for line in text.rstrip("\n").split("\n"):
         content = line.lstrip(" ")
-        in_scalar = scalar_column is not None and len(line) - len(content) > scalar_column
-        if in_scalar or not content or content[0] == "#" or not (match := _YAML_LINE.match(line)):
-            lines.append(line)
+        if len(line) - len(content) > scalar_column or content[:1] in ("", "#"):
+            yield line
             continue
-        lead, key, rest = match.groups("")
-        column = len(lead) if key else len(lead.rstrip()) - 1
-        value, _, comment = (part.strip() for part in f" {rest}".partition(" #"))
-        opens_block = not value or (value[0] == "&" and " " not in value)
-        scalar_column = None if opens_block or column < 0 else column
-        while parents and parents[-1][0] >= len(lead):
-            parents.pop()
-        if key in pin_keys and not _in_data(parents) and (pin := _pin(key, value.strip("\"'"), has_hooks)):
-            version = _VERSION_COMMENT.match(comment)
-            lines.append((lead, key, pin, comment[version.end() if version else 0 :].strip(" #")))
-        elif has_hooks and "additional_dependencies" in (key, parents[-1][1] if parents else ""):
-            lines.append(re.sub(r"(?:==|>=|~=|(?<=\w)@)[\^~]?v?\d[\w.+-]*+(?![/:])", VERSION, line))
-        else:
-            lines.append(line.rstrip())
+        lead, key, rest = _YAML_LINE.findall(line)[0]
+        value, _, comment = map(str.strip, f" {rest}".partition(" #"))
+        while parents and next(reversed(parents)) >= len(lead):
+            parents.popitem()
+        yield _YamlLine(line.rstrip(), lead, key, value.strip("\"'"), comment, tuple(parents.values()))
+        opens_block = re.fullmatch(r"(?:&[^ ]*+)?", value)
+        scalar_column = inf if opens_block else _owner_column(lead, key)
         if key and opens_block and len(parents) < _DEEPEST:
-            parents.append((column, key))
-    return lines
+            parents[len(lead)] = key
 
 
-def _in_data(parents: list[tuple[int, str]]) -> bool:
-    keys = [key for _, key in parents]
+def _owner_column(lead: str, key: str) -> float:
+    """Where the key or the dash stands to which this line's value belongs."""
+    if key:
+        return len(lead)
+    return lead.rindex("-") if "-" in lead else inf
+
+
+def _mask_hook_line(line: _YamlLine) -> object:
+    if "additional_dependencies" in (line.key, *line.parents[-1:]):
+        return re.sub(r"(?:==|>=|~=|(?<=\w)@)[\^~]?v?\d[\w.+-]*+(?![/:])", VERSION, line.text)
+    return _pinned(line, _ref(line.value) if line.key == "rev" else None)
+
+
+def _mask_job_line(line: _YamlLine) -> object:
+    if line.key not in ("uses", "image", "container"):
+        return line.text
+    if line.key != "uses" or line.value.startswith("docker://"):
+        return _pinned(line, _image(line.value.removeprefix("docker://")))
+    action, _, ref = line.value.partition("@")
+    return _pinned(line, action + VERSION if _ref(ref) else None)
+
+
+def _pinned(line: _YamlLine, pin: str | None) -> object:
+    if pin is None or _in_data(line.parents):
+        return line.text
+    version = _VERSION_COMMENT.match(line.comment)
+    return line.lead, line.key, pin, line.comment[version.end() if version else 0 :].strip(" #")
+
+
+def _in_data(parents: tuple[str, ...]) -> bool:
     # A job or a service may be called anything, "data" included.
-    return any(
-        key in _DATA_KEYS and above not in ("jobs", "services") for above, key in zip(["", *keys], keys, strict=False)
-    )
+    return any(key in _DATA_KEYS and above not in ("jobs", "services") for above, key in pairwise(("", *parents)))
 
 
 def _dockerfile_shape(text: str) -> list[object]:
-    lines: list[object] = []
-    heredoc = None
-    is_continued = has_stage = False
+    shape: list[object] = []
     tag_arguments = set(re.findall(r"(?im)^FROM [^:\n]*+:\$\{?(\w++)", text))
+    for instruction, line in _instructions(text):
+        words = line.split()[1:]
+        if instruction == "FROM":
+            tag_arguments.clear()  # an argument that is declared inside a stage reaches no FROM
+            shape.append([_image(word) or word for word in words])
+        elif instruction == "COPY":
+            shape.append((instruction, list(map(_copy_word, words))))
+        elif instruction == "ARG" and len(words) == 1:
+            name, _, value = words[0].partition("=")
+            shape.append((name, VERSION) if name in tag_arguments and _ref(value.strip("\"'")) else line)
+        else:
+            shape.append(line)
+    return shape
+
+
+def _copy_word(word: str) -> str:
+    return (word.startswith("--from=") and _image(word.removeprefix("--from="))) or word
+
+
+def _instructions(text: str) -> Iterator[tuple[str, str]]:
+    """Each line, after the instruction that it starts, if any."""
+    heredoc, is_continued = None, False
     for line in text.rstrip("\n").split("\n"):
         words = line.split()
-        instruction = words[0].upper() if words and not (heredoc or is_continued) else ""
-        if instruction == "FROM":
-            has_stage = True
-            lines.append([_image(word) or word for word in words[1:]])
-        elif instruction == "COPY":
-            lines.append([(word.startswith("--from=") and _image(word[7:])) or word for word in words])
-        elif instruction == "ARG" and len(words) == 2 and not has_stage:
-            name, _, value = words[1].partition("=")
-            lines.append((name, VERSION) if name in tag_arguments and _ref(value.strip("\"'")) else line)
-        else:
-            lines.append(line)
-        if heredoc:
+        if heredoc or not words or words[0].startswith("#"):
             heredoc = None if line.strip() == heredoc else heredoc
-        elif words and not words[0].startswith("#"):
-            opened = re.search(r"""<<-?["']?([A-Za-z_]\w*+)""", line) if "<<" in line else None
+            yield "", line
+        else:
+            yield "" if is_continued else words[0].upper(), line
+            opened = re.search(r"""<<-?["']?([A-Za-z_]\w*+)""", line)
             heredoc, is_continued = opened[1] if opened else None, words[-1].endswith("\\")
-    return lines
+
+
+SHAPES: dict[str, Callable[[str], list[object]]] = {
+    "dockerfile": _dockerfile_shape,
+    "wrapper": _wrapper_shape,
+    "pre-commit": partial(_yaml_shape, _mask_hook_line),
+    "yaml": partial(_yaml_shape, _mask_job_line),
+}

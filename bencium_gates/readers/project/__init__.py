@@ -1,1 +1,1 @@
-"""Reads project."""
+"""Reads what `init` needs to know about an existing project."""

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from bencium_gates.readers.manifests.dependencies import names
-from bencium_gates.readers.manifests.manifest import read_manifest
-from bencium_gates.readers.paths import compiled_from, is_foreign, is_manifest
-from bencium_gates.readers.project.scan_commands import deploy_command, find_tests
-from bencium_gates.readers.project.scan_project import Project
+from bencium_gates.readers.manifests.reading import read_manifest
+from bencium_gates.readers.paths import compiled_from, is_manifest
+from bencium_gates.readers.paths.names import is_foreign
+from bencium_gates.readers.project.commands import deploy_command, find_tests
+from bencium_gates.readers.project.tracked import TrackedFiles
 
 _LANGUAGES = {
     suffix: language
@@ -57,7 +58,7 @@ class Scan:
 
 def scan(paths: Sequence[str], read: Callable[[str], bytes | None]) -> Scan:
     own = [path for path in paths if not is_foreign(path)]
-    project = Project(own, read)
+    project = TrackedFiles(own, read)
     manifests = _nearest_first(
         path for path in own if is_manifest(path) and not any(project.has(source) for source in compiled_from(path))
     )[:_MOST_MANIFESTS]

@@ -1,12 +1,8 @@
 """A Makefile's rules and variables, read without running make."""
 
-from __future__ import annotations
-
 import re
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 MAKEFILE_NAMES = ["GNUmakefile", "makefile", "Makefile"]  # in the order that make tries them
 
@@ -26,20 +22,18 @@ _DEEPEST = 8
 _LONGEST_LINE = 50_000
 
 
-class Rule:
-    __slots__ = ("path", "prerequisites", "recipe", "settings")
-
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self.prerequisites: list[str] = []
-        self.recipe: list[str] = []
-        self.settings: list[str] = []  # target-specific variables, and the conditions round the rule
+class MakeRule(NamedTuple):
+    path: str
+    prerequisites: list[str]
+    recipe: list[str]
+    settings: list[str]  # target-specific variables, and the conditions round the rule
 
 
 class Makefile:
     def __init__(self, path: str, text: str, include: Callable[[str], tuple[str, str] | None]) -> None:
         """`include` gives the path and text of an included file."""
-        self.rules: dict[str, list[Rule]] = {}
+        self.path = path
+        self.rules: dict[str, list[MakeRule]] = {}
         self._values = {"MAKE": "make", "CURDIR": ".", "PWD": "."}
         self._definitions: dict[str, list[str]] = {}
         self._patterns: list[str] = []
@@ -53,7 +47,7 @@ class Makefile:
         first = next((target for target in self.rules if not target.startswith(".") and "%" not in target), "")
         return self._values.get(".DEFAULT_GOAL", first)
 
-    def find(self, target: str) -> tuple[list[Rule], str]:
+    def find(self, target: str) -> tuple[list[MakeRule], str]:
         """The rules that make a target, and what "%" stands for in them."""
         if target in self.rules:
             return self.rules[target], ""
@@ -74,48 +68,61 @@ class Makefile:
                 break
         return text
 
-    def content(self, target: str, rules: list[Rule]) -> str:
+    def prerequisites(self, rules: list[MakeRule]) -> list[str]:
+        """Without what a pattern makes from a source file: that is a build, and comes and goes with the file."""
+        names = self.expand(" ".join(name for rule in rules for name in rule.prerequisites)).split()
+        return [name for name in names if name in self.rules or "." not in name]
+
+    def content(self, target: str, rules: list[MakeRule]) -> str:
         """All that decides what this target does, and nothing else in the file."""
+        head = " ".join([f"{target}:", *(name for rule in rules for name in rule.prerequisites)])
         body = [line for rule in rules for line in (*rule.settings, *rule.recipe)]
-        names = [*_AMBIENT_VARIABLES, *_MENTION.findall("\n".join(body))]
+        modes = [".ONESHELL"] if ".ONESHELL" in self.rules else []
+        if not self._ignored.isdisjoint(("", target)):
+            modes.append(".IGNORE")
+        return "\n".join([head, *body, *modes, *self._definitions_behind(body)])
+
+    def _definitions_behind(self, lines: list[str]) -> list[str]:
+        names = [*_AMBIENT_VARIABLES, *_MENTION.findall("\n".join(lines))]
         used: dict[str, list[str]] = {}
         while names:
             if (name := names.pop()) not in used:
                 used[name] = self._definitions.get(name, [])
                 names += _MENTION.findall("\n".join(used[name]))
-        modes = [".ONESHELL"] if ".ONESHELL" in self.rules else []
-        if not self._ignored.isdisjoint(("", target)):
-            modes.append(".IGNORE")
-        head = " ".join([f"{target}:", *(name for rule in rules for name in rule.prerequisites)])
-        return "\n".join([head, *body, *modes, *(line for name in sorted(used) for line in used[name])])
+        return [line for name in sorted(used) for line in used[name]]
 
     def _parse(self, path: str, text: str) -> None:
         rule = None
         conditions: list[str] = []
         lines = iter(re.sub(r"\\\n\s*+", " ", text[:LARGEST_MAKEFILE]).split("\n"))
         for raw in lines:
-            if rule and raw.startswith("\t"):
-                if not raw.strip().startswith("#") and raw.strip():
-                    rule.recipe.append(raw.strip() + _under(conditions))
-                continue
             line = raw[:_LONGEST_LINE].partition("#")[0].strip()
-            keyword, *operands = line.split() or [""]
-            if keyword in ("ifeq", "ifneq", "ifdef", "ifndef"):
-                conditions.append(line)
-            elif keyword == "else" and conditions:
-                conditions[-1] = f"{conditions[-1][:200]} {line}"
-            elif keyword == "endif":
-                del conditions[-1:]
-            elif keyword == "define" and operands:
-                body = "\n".join(iter(lambda: next(lines, "endef").strip(), "endef"))
-                self._assign(operands[0], "=", body, conditions)
-            elif keyword in ("include", "-include", "sinclude"):
-                self._parse_included(self.expand(" ".join(operands)).split())
+            if rule and raw.startswith("\t"):
+                rule.recipe.extend([raw.strip() + _under(conditions)] if line else [])
+            elif self._reads_directive(line, lines, conditions):
+                continue
             elif match := _ASSIGNMENT.fullmatch(line):
                 rule = None
                 self._assign(match[1], match[2], match[3], conditions)
             elif match := _TARGETS.fullmatch(line):
                 rule = self._add_rule(path, match[1], match[2], conditions)
+
+    def _reads_directive(self, line: str, following: Iterator[str], conditions: list[str]) -> bool:
+        match line.split():
+            case ["ifeq" | "ifneq" | "ifdef" | "ifndef", *_]:
+                conditions.append(line)
+            case ["else", *_] if conditions:
+                conditions[-1] = f"{conditions[-1][:200]} {line}"
+            case ["endif", *_]:
+                del conditions[-1:]
+            case ["define", name, *_]:
+                body = "\n".join(iter(lambda: next(following, "endef").strip(), "endef"))
+                self._assign(name, "=", body, conditions)
+            case ["include" | "-include" | "sinclude", *names]:
+                self._parse_included(self.expand(" ".join(names)).split())
+            case _:
+                return False
+        return True
 
     def _parse_included(self, names: list[str]) -> None:
         for name in names:
@@ -130,15 +137,14 @@ class Makefile:
         elif operator != "?=" or name not in self._values:
             self._values[name] = value
 
-    def _add_rule(self, path: str, targets: str, rest: str, conditions: list[str]) -> Rule:
-        rule = Rule(path)
-        rule.settings = conditions[-_DEEPEST:]
+    def _add_rule(self, path: str, targets: str, rest: str, conditions: list[str]) -> MakeRule:
+        rule = MakeRule(path, [], [], conditions[-_DEEPEST:])
         if _ASSIGNMENT.fullmatch(rest.strip()):
             rule.settings.append(rest.strip())
         else:
             prerequisites, _, command = rest.partition(";")
-            rule.prerequisites = prerequisites.split()
-            rule.recipe = [command.strip()] if command.strip() else []
+            rule.prerequisites.extend(prerequisites.split())
+            rule.recipe.extend([command.strip()] if command.strip() else [])
         for target in self.expand(targets).split():
             if "%" in target and target not in self.rules:
                 self._patterns.append(target)

@@ -86,6 +86,6 @@ def test_no_parser_is_imported_before_a_file_needs_it():
     code = (
         "import sys; before = set(sys.modules)\n"
         "from bencium_gates.readers.manifests import dependencies, versions\n"
-        "print(sorted({'json', 'tomllib', 'xml', 'packaging', 'typing', 'dataclasses'} & (set(sys.modules) - before)))"
+        "print(sorted({'json', 'tomllib', 'xml', 'packaging', 'tree_sitter', 'dataclasses'} & (set(sys.modules) - before)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

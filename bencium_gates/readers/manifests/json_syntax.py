@@ -1,17 +1,10 @@
 """JSON manifests, whole or broken."""
 
-from __future__ import annotations
-
 import json
 import re
 
-from ..text import one_line
-from . import table
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..manifest import Manifest
-    from . import Table
+from bencium_gates.readers.manifests.tables import Table, table
+from bencium_gates.readers.text import one_line
 
 # A key, of whose quotes and colon one may be missing, and the string that it holds, if any; or a closing brace.
 _TOKEN = (
@@ -38,12 +31,11 @@ def scripts_of(text: str) -> dict[str, str]:
     return {one_line(name): re.sub("[\ud800-\udfff]", "?", body) for name, body in scripts if isinstance(body, str)}
 
 
-def load(text: str, manifest: Manifest, groups: tuple[str, ...]) -> Table:
-    """The document; of a broken one, the name and these groups as far as they can be made out."""
+def load(text: str, groups: tuple[str, ...]) -> tuple[Table, bool]:
+    """The document, and whether it parses. Of a broken one, the name and these groups, as far as they are legible."""
     document = parse_json(text)
     if document is not None:
-        return document
-    manifest.parses = False
+        return document, True
     found: dict[str, Table] = {group: {} for group in groups}
     top: Table = {}
     group = None
@@ -54,4 +46,4 @@ def load(text: str, manifest: Manifest, groups: tuple[str, ...]) -> Table:
             group = None
         else:
             (top if group is None else group).setdefault(key, value.lstrip("\"'"))
-    return {"name": top.get("name"), **found}
+    return {"name": top.get("name"), **found}, False

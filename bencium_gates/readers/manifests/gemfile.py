@@ -1,14 +1,9 @@
 """Gemfile. It is a program, so only literal `gem` calls are read."""
 
-from __future__ import annotations
-
 import re
 
-from ..text import is_version
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..manifest import Manifest
+from bencium_gates.readers.manifests.manifest import Manifest
+from bencium_gates.readers.manifests.masks import is_version
 
 _GEM = re.compile(r"""(?<![\w.])gem[\s(]++["']([\w.-]++)["']?""")
 _CONSTRAINT = re.compile(r"""\s*+,\s*+["']([^"']*+)["']""")
@@ -25,8 +20,12 @@ def read(text: str, manifest: Manifest) -> object:
         folder = _FOLDER.search(code) if len(calls) == 1 else None
         for call in calls:
             manifest.add(call[1], folder and folder[1])
-        start = end = calls[0].end() if calls else 0
-        while calls and (constraint := _CONSTRAINT.match(line, end)) and is_version(constraint[1]):
-            end = constraint.end()
-        shape.append(line[:start] + line[end:])
+        shape.append(_without_versions(line, calls[0].end()) if calls else line)
     return shape
+
+
+def _without_versions(line: str, name_end: int) -> str:
+    end = name_end
+    while (constraint := _CONSTRAINT.match(line, end)) and is_version(constraint[1]):
+        end = constraint.end()
+    return line[:name_end] + line[end:]

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from bencium_gates.readers.manifests.readers.json_syntax import parse_json, scripts_of
-from bencium_gates.readers.project.scan_project import Project, Tests
-from bencium_gates.readers.project.scan_python import python_setup, python_tests
+from bencium_gates.readers.manifests.json_syntax import parse_json, scripts_of
+from bencium_gates.readers.project.python import python_setup, python_tests
+from bencium_gates.readers.project.tracked import Tests, TrackedFiles
 
 _NODE_LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 _DEPLOY_FILES = {
@@ -20,14 +20,14 @@ _DEPLOY_FILES = {
 }
 
 
-def _node_manager(project: Project) -> str:
+def _node_manager(project: TrackedFiles) -> str:
     declared = str((parse_json(project.text("package.json")) or {}).get("packageManager")).partition("@")[0]
     if declared in ("npm", *_NODE_LOCK_FILES.values()):
         return declared
     return next((manager for lock, manager in _NODE_LOCK_FILES.items() if project.has(lock)), "npm")
 
 
-def _node_setup(project: Project) -> list[str]:
+def _node_setup(project: TrackedFiles) -> list[str]:
     if not project.has("package.json"):
         return []
     manager = _node_manager(project)
@@ -41,7 +41,7 @@ def _node_setup(project: Project) -> list[str]:
     return [tool, f"{manager} install{option if project.has(*_NODE_LOCK_FILES) else ''}"]
 
 
-def _node_tests(project: Project) -> Tests | None:
+def _node_tests(project: TrackedFiles) -> Tests | None:
     script = scripts_of(project.text("package.json")).get("test", "").strip()
     # Besides npm's default, people write `echo "no tests yet"` and `exit 0`: a check that proves nothing.
     if "no test specified" in script.lower() or re.fullmatch(r"(?:echo [^&;|]*+[&; ]*+)?(?:exit \d|true)?", script):
@@ -50,19 +50,19 @@ def _node_tests(project: Project) -> Tests | None:
     return "bun run test" if manager == "bun" else f"{manager} test", _node_setup(project)
 
 
-def _go_tests(project: Project) -> Tests | None:
+def _go_tests(project: TrackedFiles) -> Tests | None:
     has_tests = project.has("go.mod") and any(path.endswith("_test.go") for path in project.paths)
     return ("go test ./...", []) if has_tests else None
 
 
-def _rust_tests(project: Project) -> Tests | None:
+def _rust_tests(project: TrackedFiles) -> Tests | None:
     if not project.has("Cargo.toml"):
         return None
     workspace = " --workspace" if "[workspace]" in project.text("Cargo.toml") else ""
     return f"cargo test{workspace}{' --locked' if project.has('Cargo.lock') else ''}", []
 
 
-def _jvm_tests(project: Project) -> Tests | None:
+def _jvm_tests(project: TrackedFiles) -> Tests | None:
     if project.has("pom.xml"):
         command, build = "./mvnw -B test" if project.has("mvnw") else "mvn -B test", project.text("pom.xml")
     elif project.has("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"):
@@ -77,7 +77,7 @@ def _jvm_tests(project: Project) -> Tests | None:
     return command, [f'echo "JAVA_HOME=$JAVA_HOME_{wanted[1]}_X64" >> "$GITHUB_ENV"'] if wanted else []
 
 
-_FINDERS: dict[Callable[[Project], Tests | None], tuple[str, ...]] = {
+_FINDERS: dict[Callable[[TrackedFiles], Tests | None], tuple[str, ...]] = {
     python_tests: ("Python",),
     _node_tests: ("JavaScript", "TypeScript", "Vue", "Svelte"),
     _go_tests: ("Go",),
@@ -86,7 +86,7 @@ _FINDERS: dict[Callable[[Project], Tests | None], tuple[str, ...]] = {
 }
 
 
-def find_tests(project: Project, languages: Sequence[str]) -> tuple[str | None, list[str]]:
+def find_tests(project: TrackedFiles, languages: Sequence[str]) -> tuple[str | None, list[str]]:
     """The test command of the main language that has one, else Make's; and the lines that prepare CI for it."""
     ranked = [finder for language in languages for finder, served in _FINDERS.items() if language in served]
     for finder in dict.fromkeys([*ranked, *_FINDERS]):
@@ -97,7 +97,7 @@ def find_tests(project: Project, languages: Sequence[str]) -> tuple[str | None, 
     return None, []
 
 
-def deploy_command(project: Project) -> str | None:
+def deploy_command(project: TrackedFiles) -> str | None:
     if scripts_of(project.text("package.json")).get("deploy"):
         return f"{_node_manager(project)} run deploy"
     if project.has_make_target("deploy"):

@@ -3,12 +3,14 @@
 import re
 import shlex
 
+from bencium_gates.readers.languages import is_named_as_test
+from bencium_gates.readers.manifests import toml_syntax
 from bencium_gates.readers.manifests.dependencies import names
-from bencium_gates.readers.manifests.manifest import Manifest
-from bencium_gates.readers.manifests.readers import table, toml_syntax
-from bencium_gates.readers.manifests.readers.requirements import requirement
-from bencium_gates.readers.paths import is_named_as_test, manifest_format, name_words
-from bencium_gates.readers.project.scan_project import Project, Tests
+from bencium_gates.readers.manifests.requirement import requirement
+from bencium_gates.readers.manifests.tables import Table, strings, table
+from bencium_gates.readers.paths.manifests import REQUIREMENTS, manifest_format
+from bencium_gates.readers.paths.names import name_words
+from bencium_gates.readers.project.tracked import Tests, TrackedFiles
 
 _VENV = '"$RUNNER_TEMP/project-venv"'
 _PIP = '"$RUNNER_TEMP/project-venv/bin/python" -m pip install'
@@ -19,8 +21,8 @@ _PLAIN = re.compile(r"\w[\w ./-]*")
 _SAMPLED_TESTS = 20
 
 
-def python_tests(project: Project) -> Tests | None:
-    tests = sorted(path for path in project.paths if path.endswith(".py") and _is_test_module(path))
+def python_tests(project: TrackedFiles) -> Tests | None:
+    tests = sorted(path for path in project.paths if path.endswith(".py") and is_named_as_test(path))
     if not tests:
         return None
     runner = _runner(project, tests)
@@ -34,11 +36,7 @@ def python_tests(project: Project) -> Tests | None:
     return f"poetry run {runner}" if project.has("poetry.lock") else runner, setup
 
 
-def _is_test_module(path: str) -> bool:
-    return is_named_as_test(path) or path.rpartition("/")[2] == "tests.py"
-
-
-def _runner(project: Project, tests: list[str]) -> str | None:
+def _runner(project: TrackedFiles, tests: list[str]) -> str | None:
     settings = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", *_requirements_files(project))
     if project.has("pytest.ini", "conftest.py", "tests/conftest.py") or any(
         "pytest" in project.text(p) for p in settings
@@ -57,7 +55,7 @@ def _runner(project: Project, tests: list[str]) -> str | None:
     return f"python -m unittest discover -s {shlex.quote(folder)}" if _PLAIN.fullmatch(folder) else None
 
 
-def python_setup(project: Project, needs_pytest: bool = False) -> list[str]:
+def python_setup(project: TrackedFiles, needs_pytest: bool = False) -> list[str]:
     if project.has("uv.lock"):
         location = 'echo "UV_PROJECT_ENVIRONMENT=$RUNNER_TEMP/project-venv" >> "$GITHUB_ENV"'
         return ["pipx install uv", location, f"UV_PROJECT_ENVIRONMENT={_VENV} uv sync --frozen", _ON_PATH]
@@ -72,15 +70,15 @@ def python_setup(project: Project, needs_pytest: bool = False) -> list[str]:
     return [*lines, f"{_PIP} pytest"] if needs_pytest else lines
 
 
-def _pyproject(project: Project) -> dict[str, object]:
-    return toml_syntax.load(project.text("pyproject.toml"), Manifest("python"))
+def _pyproject(project: TrackedFiles) -> Table:
+    return toml_syntax.load(project.text("pyproject.toml"))[0]
 
 
-def _is_package(project: Project) -> bool:
+def _is_package(project: TrackedFiles) -> bool:
     return project.has("setup.py") or "build-system" in _pyproject(project)
 
 
-def _test_group(groups: dict[str, object]) -> str | None:
+def _test_group(groups: Table) -> str | None:
     """The group that holds pytest, else the one whose name says that it is for tests."""
     usual = [name for name in _TEST_GROUPS if name in groups]
     candidates = [*usual, *(name for name in groups if re.fullmatch(r"\w[\w.-]*", name))]
@@ -88,29 +86,29 @@ def _test_group(groups: dict[str, object]) -> str | None:
 
 
 def _names_in(entries: object) -> list[str | None]:
-    return [requirement(entry)[0] for entry in entries if isinstance(entry, str)] if isinstance(entries, list) else []
+    return [requirement(entry)[0] for entry in strings(entries)]
 
 
-def _uv_options(project: Project) -> str:
+def _uv_options(project: TrackedFiles) -> str:
     document = _pyproject(project)
     group = _test_group(table(document, "dependency-groups"))
     extra = _test_group(table(document, "project", "optional-dependencies"))
     return (f" --group {group}" if group and group != "dev" else "") + (f" --extra {extra}" if extra else "")
 
 
-def _requirements_files(project: Project) -> list[str]:
+def _requirements_files(project: TrackedFiles) -> list[str]:
     """The base file, and the one for tests, or failing that for development."""
     by_purpose: dict[str, str] = {}
     for path in sorted(path for path in project.paths if path.endswith(".txt") and path.count("/") < 2):
         is_near = "/" not in path or path.startswith(("requirements/", "tests/"))
-        if is_near and manifest_format(path) == "requirements" and _PLAIN.fullmatch(path):
+        if is_near and manifest_format(path) == REQUIREMENTS and _PLAIN.fullmatch(path):
             purpose = "-".join(word for word in name_words(path) if word != "requirements")
             by_purpose.setdefault(purpose or ("tests" if path.startswith("tests/") else "base"), path)
     for_tests = next((name for name in _TEST_GROUPS if name in by_purpose), "")
     return [by_purpose[name] for name in ("base", for_tests) if name in by_purpose]
 
 
-def _pip_arguments(project: Project) -> list[str]:
+def _pip_arguments(project: TrackedFiles) -> list[str]:
     document = _pyproject(project)
     found = [f"-r {shlex.quote(path)}" for path in _requirements_files(project)]
     extras = table(document, "project", "optional-dependencies")
@@ -127,7 +125,7 @@ def _pip_arguments(project: Project) -> list[str]:
     return found
 
 
-def _has_setuptools_extra(project: Project, name: str) -> bool:
+def _has_setuptools_extra(project: TrackedFiles, name: str) -> bool:
     in_py = project.text("setup.py").partition("extras_require")[2]
     in_cfg = project.text("setup.cfg").partition("[options.extras_require]")[2].partition("\n[")[0]
     return bool(re.search(rf"""["']{name}["']\s*+:""", in_py) or re.search(rf"(?m)^{name}\s*+=", in_cfg))

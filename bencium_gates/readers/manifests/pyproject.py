@@ -1,35 +1,24 @@
 """pyproject.toml: the standard tables, and those of Poetry, PDM, uv and Hatch."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
-from . import mask, mask_entry, table, toml_syntax
-from .requirements import legible_name, normalise, requirement
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..manifest import Manifest
-    from . import Table
+from bencium_gates.readers.manifests import toml_syntax
+from bencium_gates.readers.manifests.manifest import Manifest
+from bencium_gates.readers.manifests.masks import mask, mask_entry
+from bencium_gates.readers.manifests.requirement import legible_name, normalise, requirement
+from bencium_gates.readers.manifests.tables import Table, table
 
 
 def read(text: str, manifest: Manifest) -> object:
-    document = toml_syntax.load(text, manifest)
-    project, poetry, uv = table(document, "project"), table(document, "tool", "poetry"), table(document, "tool", "uv")
-    for about in (poetry, project):
+    document, parses = toml_syntax.load(text)
+    manifest.parses &= parses
+    poetry, uv = table(document, "tool", "poetry"), table(document, "tool", "uv")
+    for about in (poetry, table(document, "project")):
         name = about.get("name")
-        manifest.describe(name, about.get("description"), normalise(name) if isinstance(name, str) else None)
+        manifest.describe(name, about.get("description"), normalise(str(name)))
         mask(about, "version")
-
-    lists = [
-        project.get("dependencies"),
-        *table(project, "optional-dependencies").values(),
-        *table(document, "dependency-groups").values(),
-        uv.get("dev-dependencies"),
-        *table(document, "tool", "pdm", "dev-dependencies").values(),
-    ]
-    for environment in table(document, "tool", "hatch", "envs").values():
-        lists += [table(environment).get("dependencies"), table(environment).get("extra-dependencies")]
     folders = {normalise(name): _folder(source) for name, source in table(uv, "sources").items()}
-    for entries in lists:
+    for entries in _requirement_lists(document):
         for name in _mask_requirements(entries):
             manifest.add(name, folders.get(name))
     for name in _mask_requirements(table(document, "build-system").get("requires")):
@@ -37,14 +26,27 @@ def read(text: str, manifest: Manifest) -> object:
             manifest.add(name)
     for key in ("constraint-dependencies", "override-dependencies"):  # they pin, but install nothing
         _mask_requirements(uv.get(key))
+    _read_poetry(poetry, manifest)
+    return document, toml_syntax.comments(text)
 
+
+def _requirement_lists(document: Table) -> Iterator[object]:
+    yield table(document, "project").get("dependencies")
+    yield from table(document, "project", "optional-dependencies").values()
+    yield from table(document, "dependency-groups").values()
+    yield table(document, "tool", "uv").get("dev-dependencies")
+    yield from table(document, "tool", "pdm", "dev-dependencies").values()
+    for environment in map(table, table(document, "tool", "hatch", "envs").values()):
+        yield from (environment.get("dependencies"), environment.get("extra-dependencies"))
+
+
+def _read_poetry(poetry: Table, manifest: Manifest) -> None:
     groups = [table(group, "dependencies") for group in table(poetry, "group").values()]
     for group in (table(poetry, "dependencies"), table(poetry, "dev-dependencies"), *groups):
         for name, spec in group.items():
             if name.lower() != "python":
                 manifest.add(normalise(name), _folder(spec))
                 mask_entry(group, name)
-    return document, toml_syntax.comments(text)
 
 
 def _mask_requirements(entries: object) -> list[str]:
@@ -60,7 +62,7 @@ def _mask_requirements(entries: object) -> list[str]:
 
 
 def _folder(source: object) -> object:
-    fields: Table = table(source)
+    fields = table(source)
     if fields.get("workspace"):
         return "."
     path = fields.get("path")

@@ -1,20 +1,18 @@
 """Follows npm, yarn, pnpm and bun into package.json scripts."""
 
-from __future__ import annotations
-
 from fnmatch import fnmatchcase
 
-from bencium_gates.readers.manifests.readers.json_syntax import scripts_of
-from bencium_gates.readers.manifests.text import folder_of
-from bencium_gates.readers.paths import PACKAGE_MANAGERS
+from bencium_gates.readers.manifests.json_syntax import scripts_of
+from bencium_gates.readers.paths.scripts import PACKAGE_MANAGERS
+from bencium_gates.readers.scripts.files import follow_file
 from bencium_gates.readers.scripts.shell import FOLDER_OPTIONS, folder_option, locate, split_options
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from bencium_gates.readers.scripts.follow import Walk
+from bencium_gates.readers.scripts.walk import Walk
+from bencium_gates.readers.text import folder_of
 
 _WORKSPACE_OPTIONS = {"--workspace", "--filter", "-F"}
 _SCRIPT_ALIASES = {"t": "test", "tst": "test"}
+_RUNS = ("run", "run-script")
+_EXECS = ("exec", "x")
 _DEEPEST_FOLDER = 40
 
 
@@ -40,25 +38,25 @@ def follow_scripts(walk: Walk, names: list[str], folder: str) -> None:
 
 
 def follow_manager(walk: Walk, program: str, arguments: list[str], folder: str) -> None:
-    workspace_options = _WORKSPACE_OPTIONS | ({"-w"} if program == "npm" else set())
+    workspace_options = {*_WORKSPACE_OPTIONS, "-w"} if program == "npm" else _WORKSPACE_OPTIONS
     options, operands = split_options(arguments, FOLDER_OPTIONS | workspace_options, anywhere=True)
     folder = locate(folder, folder_option(options)) or ""
-    workspace = next((options[name] for name in sorted(workspace_options) if name in options), None)
+    workspace = next(map(options.get, sorted(workspace_options & options.keys())), None)
     if operands[:1] == ["workspace"] and operands[1:]:
         workspace, operands = operands[1], operands[2:]
     if workspace is not None and not (folder := _member(walk, workspace, folder)):
         return
-    verb = operands[0] if operands else ""
-    if verb in ("run", "run-script", "exec", "x"):
-        operands = operands[1:]
-    elif _is_built_in(program, verb):
-        return
-    else:
-        operands[0] = _SCRIPT_ALIASES.get(verb, verb)
-    if operands and verb not in ("exec", "x") and operands[0] in _package(walk, folder)[1]:
-        follow_scripts(walk, operands[:1], folder)
-    elif operands and not (program == "bun" and walk.file(operands[0], folder)):
-        walk.shell(" ".join(operands), folder)
+    if operands and not _is_built_in(program, operands[0]):
+        _follow_verb(walk, program, operands, folder)
+
+
+def _follow_verb(walk: Walk, program: str, operands: list[str], folder: str) -> None:
+    verb, *rest = operands
+    words = rest if verb in _RUNS + _EXECS else [_SCRIPT_ALIASES.get(verb, verb), *rest]
+    if words and verb not in _EXECS and words[0] in _package(walk, folder)[1]:
+        follow_scripts(walk, words[:1], folder)
+    elif words and not (program == "bun" and follow_file(walk, words[0], folder)):
+        walk.shell(" ".join(words), folder)
 
 
 def follow_sequencer(walk: Walk, program: str, arguments: list[str], folder: str) -> None:
@@ -79,7 +77,7 @@ def follow_sequencer(walk: Walk, program: str, arguments: list[str], folder: str
 
 def _is_built_in(program: str, verb: str) -> bool:
     if program == "npm":
-        return verb not in ("test", "start", *_SCRIPT_ALIASES)
+        return verb not in ("test", "start", *_SCRIPT_ALIASES, *_RUNS, *_EXECS)
     return verb in ("", "install", "add") or (program, verb) == ("bun", "test")
 
 

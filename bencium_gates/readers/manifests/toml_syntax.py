@@ -1,14 +1,10 @@
 """TOML manifests, whole or broken."""
 
-from __future__ import annotations
-
 import re
 import tomllib
+from contextlib import suppress
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..manifest import Manifest
-    from . import Table
+from bencium_gates.readers.manifests.tables import Table
 
 # tomllib takes seconds over megabytes, and quadratic time over a key with thousands of parts.
 _LARGEST_PARSED = 1_000_000
@@ -20,14 +16,12 @@ _ASSIGNMENT = r"""((?:[\w.-]++|"[\w.-]++")(?:\."?[\w-]++"?){0,8})(?:\s*+=(?!=)|\
 _VALUE_TOKEN = r"""#.*|([\w-]++)\s*+=\s*+(?=["'t])|"([^"]*+)"?|'([^']*+)'?|([\w][^\s,"'\]}]*+)"""
 
 
-def load(text: str, manifest: Manifest) -> Table:
+def load(text: str) -> tuple[Table, bool]:
+    """The document, and whether it parses. Of a broken one, as much as is legible."""
     if len(text) <= _LARGEST_PARSED and not _ENDLESS_KEY.search(text):
-        try:
-            return tomllib.loads(text)
-        except (ValueError, RecursionError):
-            pass
-    manifest.parses = False
-    return _salvage(text)
+        with suppress(ValueError, RecursionError):
+            return tomllib.loads(text), True
+    return _salvage(text), False
 
 
 def comments(text: str) -> list[str]:
@@ -40,28 +34,28 @@ def _salvage(text: str) -> Table:
     document: Table = {}
     section = document
     array: list[object] | None = None
-    header, assignment = re.compile(_HEADER), re.compile(_ASSIGNMENT)
-    for line in map(str.strip, text.split("\n")):
-        if not line:
-            continue
-        if match := header.fullmatch(line):
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        if match := re.fullmatch(_HEADER, line):
             section, array = _descend(document, _parts(match[1] or match[2])), None
-        elif match := assignment.fullmatch(line):
+        elif match := re.fullmatch(_ASSIGNMENT, line):
             *parents, key = _parts(match[1])
             holder = _descend(section, parents)
-            strings, fields = _values(match[2])
-            array = None
-            if match[2].startswith("{"):
-                holder[key] = fields
-            elif match[2].startswith("[") or not match[2]:
-                earlier = holder.get(key)  # the other half of a merge conflict
-                array = holder[key] = earlier if isinstance(earlier, list) else []
-                array.extend(strings)
-            else:
-                holder[key] = strings[0] if strings else ""
+            value = holder[key] = _value(match[2], holder.get(key))
+            array = value if isinstance(value, list) else None
         elif array is not None:
             array.extend(_values(line)[0])
     return document
+
+
+def _value(text: str, earlier: object) -> object:
+    strings, fields = _values(text)
+    if text.startswith("{"):
+        return fields
+    if text[:1] not in ("[", ""):
+        return strings[0] if strings else ""
+    array = earlier if isinstance(earlier, list) else []  # the other half of a merge conflict
+    array.extend(strings)
+    return array
 
 
 def _parts(key: str) -> list[str]:

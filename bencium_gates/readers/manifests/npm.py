@@ -1,27 +1,23 @@
 """package.json."""
 
-from __future__ import annotations
-
-from ..text import VERSION, is_version, masked
-from . import json_syntax, mask, table
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..manifest import Manifest
+from bencium_gates.readers.manifests import json_syntax
+from bencium_gates.readers.manifests.manifest import Manifest
+from bencium_gates.readers.manifests.masks import VERSION, is_version, mask, masked
+from bencium_gates.readers.manifests.tables import table
 
 _GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
 
 def read(text: str, manifest: Manifest) -> object:
-    document = json_syntax.load(text, manifest, _GROUPS)
+    document, parses = json_syntax.load(text, _GROUPS)
+    manifest.parses &= parses
     manifest.describe(document.get("name"), document.get("description"))
     for group in _GROUPS:
         if entries := table(document, group):
             # Sorted, because npm sorts a group when it updates one entry.
             document[group] = [(name, _dependency(name, entries[name], manifest)) for name in sorted(entries)]
     for pins in (table(document, "overrides"), table(document, "resolutions"), table(document, "pnpm", "overrides")):
-        for name in pins:
-            mask(pins, name)
+        mask(pins, *pins)
     mask(document, "version")
     if isinstance(tool := document.get("packageManager"), str):
         name, _, version = tool.partition("@")
@@ -30,7 +26,7 @@ def read(text: str, manifest: Manifest) -> object:
 
 
 def _dependency(name: str, spec: object, manifest: Manifest) -> object:
-    protocol, _, target = spec.partition(":") if isinstance(spec, str) else ("", "", "")
+    protocol, _, target = str(spec).partition(":")
     if protocol == "npm" and not is_version(target):  # an alias: what gets installed is the target
         real, _, version = target[1:].partition("@")
         manifest.add(target[:1] + real)
@@ -38,6 +34,8 @@ def _dependency(name: str, spec: object, manifest: Manifest) -> object:
     if protocol == "workspace":
         manifest.add(name, folder=".")
         return (protocol, VERSION) if is_version(target) else spec
-    folder = target if protocol in ("file", "link", "portal") else protocol if protocol.startswith(".") else None
-    manifest.add(name, None if folder is None or folder.endswith((".tgz", ".gz", ".tar")) else folder)
+    is_linked = protocol in ("file", "link", "portal")
+    path = target if is_linked else protocol
+    is_folder = (is_linked or path.startswith(".")) and not path.endswith((".tgz", ".gz", ".tar"))
+    manifest.add(name, path if is_folder else None)
     return masked(spec)

@@ -1,18 +1,16 @@
 """composer.json."""
 
-from __future__ import annotations
-
-from . import json_syntax, mask, table
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..manifest import Manifest
+from bencium_gates.readers.manifests import json_syntax
+from bencium_gates.readers.manifests.manifest import Manifest
+from bencium_gates.readers.manifests.masks import mask
+from bencium_gates.readers.manifests.tables import table
 
 _GROUPS = ("require", "require-dev")
 
 
 def read(text: str, manifest: Manifest) -> object:
-    document = json_syntax.load(text, manifest, _GROUPS)
+    document, parses = json_syntax.load(text, _GROUPS)
+    manifest.parses &= parses
     manifest.describe(document.get("name"), document.get("description"))
     for group in _GROUPS:
         entries = table(document, group)

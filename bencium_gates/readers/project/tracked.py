@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from bencium_gates.readers.manifests.text import decode
 from bencium_gates.readers.scripts.makefile import MAKEFILE_NAMES, Makefile
+from bencium_gates.readers.text import decode
 
 Tests = tuple[str, list[str]]  # the command, and the lines that prepare CI for it
 
 
-class Project:
+class TrackedFiles:
     def __init__(self, paths: Sequence[str], read: Callable[[str], bytes | None]) -> None:
         self.paths = paths
         self._tracked = set(paths)

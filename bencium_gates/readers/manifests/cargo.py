@@ -1,18 +1,16 @@
 """Cargo.toml."""
 
-from __future__ import annotations
-
-from . import mask, mask_entry, table, toml_syntax
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..manifest import Manifest
+from bencium_gates.readers.manifests import toml_syntax
+from bencium_gates.readers.manifests.manifest import Manifest
+from bencium_gates.readers.manifests.masks import mask, mask_entry
+from bencium_gates.readers.manifests.tables import table
 
 _GROUPS = ("dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies", "build_dependencies")
 
 
 def read(text: str, manifest: Manifest) -> object:
-    document = toml_syntax.load(text, manifest)
+    document, parses = toml_syntax.load(text)
+    manifest.parses &= parses
     package = table(document, "package")
     manifest.describe(package.get("name"), package.get("description"), str(package.get("name")).replace("_", "-"))
     mask(package, "version")

@@ -1,0 +1,35 @@
+"""Reads a manifest with its format's module, which is imported when a file first needs it."""
+
+from functools import lru_cache
+from importlib import import_module
+
+from bencium_gates.readers.manifests.manifest import Manifest
+from bencium_gates.readers.paths.manifests import ManifestFormat, manifest_format
+from bencium_gates.readers.text import decode
+
+_CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+_LARGEST_CACHED = 200_000
+
+
+def read_manifest(path: str, data: bytes) -> Manifest | None:
+    """None if the path is not a manifest. The result is shared between callers: do not change it."""
+    form = manifest_format(path)
+    if form is None:
+        return None
+    return _read(form, data) if len(data) <= _LARGEST_CACHED else _read.__wrapped__(form, data)
+
+
+@lru_cache(maxsize=64)  # in an audit, one step's new side is the next one's old side
+def _read(form: ManifestFormat, data: bytes) -> Manifest:
+    manifest = Manifest(form.ecosystem)
+    text = decode(data)
+    manifest.parses = "\0" not in text
+    if "\n<<<<<<< " in "\n" + text:  # a merge conflict: read both halves
+        manifest.parses = False
+        text = "\n".join(line for line in text.split("\n") if not line.startswith(_CONFLICT_MARKERS))
+    reader = import_module(f"bencium_gates.readers.manifests.{form.reader}")
+    try:
+        manifest.shape = repr(reader.read(text, manifest))
+    except RecursionError:  # nested just shallowly enough to load, and too deeply to print
+        manifest.parses = False
+    return manifest

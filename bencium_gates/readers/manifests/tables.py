@@ -1,0 +1,15 @@
+"""Looks into a parsed file, which may hold anything anywhere."""
+
+Table = dict[str, object]
+
+
+def table(value: object, *keys: str) -> Table:
+    """The table at these keys, or an empty one."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    """The strings of a list, or the one string."""
+    return [entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, str)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -12,11 +13,10 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser, Tree
+    from tree_sitter import Node as Node
+    from tree_sitter import Parser, Tree
 else:
     Node = object  # for other modules' annotations
-
-__all__ = ["Node", "Parse", "children", "descendants", "field", "grammar_of", "parse", "text", "tokens", "unquoted"]
 
 _GRAMMARS = {  # name: its package, the package's function, and the extensions of its files
     "python": ("tree_sitter_python", "language", ("py",)),
@@ -29,7 +29,8 @@ _GRAMMARS = {  # name: its package, the package's function, and the extensions o
 }
 STRINGS = frozenset({"string", "template_string", "string_literal", "interpreted_string_literal", "raw_string_literal"})
 MAX_SECONDS = 4.0  # recovery from errors can be quadratic; 5 MB of sound code takes under 2
-_CHUNK = 1024
+_CHUNK = 2048
+_ANCHOR = 120  # bytes that are sought on the other side, to cut one long difference in two
 
 
 def grammar_of(path: str) -> str | None:
@@ -109,6 +110,18 @@ def tokens(*nodes: Node) -> list[str]:
     return found
 
 
+def without_comments(node: Node) -> str:
+    source, offset = node.text or b"", node.start_byte
+    pieces, position = [], 0
+    for mark in re.finditer(rb"#|//|/\*", source):
+        start = mark.start()
+        found = node.named_descendant_for_byte_range(offset + start, offset + start + 1) if start >= position else None
+        if found and found.is_extra and not found.is_error:
+            pieces.append(source[position:start])
+            position = found.end_byte - offset
+    return b" ".join([*pieces, source[position:]]).decode(errors="replace")
+
+
 @cache
 def _parser(grammar: str) -> Parser:
     import tree_sitter
@@ -126,6 +139,8 @@ def _binding(package: str) -> ModuleType:
 
 
 def _parse_in_time(parser: Parser, data: bytes, earlier: Tree | None) -> Tree | None:
+    if len(data) < 2 * _CHUNK:
+        return parser.parse(data, earlier) if earlier else parser.parse(data)
     deadline = time.process_time() + MAX_SECONDS
 
     def read(offset: int, _: object) -> bytes:
@@ -142,7 +157,7 @@ def _differences(old: bytes, new: bytes, offset: int) -> Iterator[tuple[int, int
     tail = _common_length(old[head:][::-1], new[head:][::-1])
     old, new, offset = old[head : len(old) - tail], new[head : len(new) - tail], offset + head
     middle = len(old) // 2
-    anchor = _nearest(new, old[middle : middle + 120], len(new) // 2) if middle > _CHUNK // 4 else -1
+    anchor = _nearest(new, old[middle : middle + _ANCHOR], len(new) // 2) if middle > _ANCHOR else -1
     if anchor >= 0:
         yield from _differences(old[:middle], new[:anchor], offset)
         yield from _differences(old[middle:], new[anchor:], offset + middle)

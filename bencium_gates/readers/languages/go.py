@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bencium_gates.readers.syntax import STRINGS, Node, children, field, text
+from bencium_gates.readers.syntax import STRINGS, Node, children, field, text, tokens
 from bencium_gates.readers.tests.dialect import BLOCK, BRANCH, CALL, MEMBER, SOMETIMES, Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import COLLECTED, MAX_NESTING, UNCOLLECTED, Case, Outline
@@ -41,7 +41,7 @@ class GoLanguage(Language):
                 _read_subtests(outline.add_case(suite, name, [function], [body]), 0)
                 continue
             helper = outline.add_helper(name, [function], [body])
-            if name == "TestMain" and "m" not in helper.tokens and "Run" not in helper.body.calls:
+            if name == "TestMain" and "m" not in tokens(body) and "Run" not in helper.body.calls:
                 skips.append(Skip("a TestMain that runs nothing", always=True))
         outline.skip_from(0, skips)
 
@@ -82,8 +82,7 @@ def _read_subtests(parent: Case, nesting: int) -> None:
         link = _call_of_run(node)
         if link and link.arguments and LANGUAGE.is_subtest(link):
             title = text(link.arguments[0])[1:-1].replace("\t", "    ")
-            case = parent.outline.add_case(parent.qualified + "/", title, [node], link.arguments[1:])
-            case.parent = parent
+            case = parent.outline.add_case(parent.qualified + "/", title, [node], link.arguments[1:], parent)
             _read_subtests(case, nesting + 1)
         elif node.descendant_count > 1000 or b".Run(" in (node.text or b""):
             waiting += node.named_children[::-1]

@@ -23,7 +23,7 @@ _SUBTESTS = ("test", "skip", "todo", "only")  # methods of the object that tap a
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _DECLARATIONS = ("function_declaration", "generator_function_declaration", "variable_declarator")
 _TRANSPARENT = {  # always looked into, since a test or a helper is usually just below
-    *("expression_statement", "statement_block", "export_statement", "lexical_declaration", "variable_declaration"),
+    *("statement_block", "export_statement", "lexical_declaration", "variable_declaration"),
     *_FUNCTIONS,
 }
 _TAP_CHECKS = {
@@ -34,18 +34,7 @@ _TAP_CHECKS = {
 _MAY_HOLD_TESTS = (
     rb"\b[xf]?(?:it|test|specify|describe|context|suite|before|beforeEach|beforeAll)\b|\.(?:skip|todo|only)"
 )
-_MAY_HOLD_SUBTESTS = (
-    b"test(",
-    b"test (",
-    b"test.",
-    b"test<",
-    b" it(",
-    b"\tit(",
-    b" it.",
-    b".skip(",
-    b".todo(",
-    b".only(",
-)
+_MAY_HOLD_SUBTESTS = rb"(?:test|it|describe|skip|todo|only)(?: ?\(|<|\.[cefost])"
 _MAX_DEPTH = 200  # of nodes, so that the stack is safe
 
 
@@ -64,7 +53,7 @@ class JavaScriptLanguage(Language):
     runners = ("this", "t", "ctx", "context", "test")
 
     def collects(self, path: str, stem: str) -> bool:
-        endings = (".test", ".spec", "_test", "-spec", ".cy", ".test-d")
+        endings = (".test", ".spec", "_test", "-test", "-spec", "_spec", ".cy", ".test-d", ".tst")
         return stem.endswith(endings) or stem == "test" or "/__tests__/" in "/" + path
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
@@ -139,16 +128,32 @@ class _ScriptReader:
             kind = node.type
             if kind in ("call_expression", "binary_expression") and self._read_call(node, scope):
                 continue
-            if kind in _DECLARATIONS:
-                self._read_declaration(node, scope)
+            if kind in _DECLARATIONS and not scope.test:
+                self._read_declaration(node)
             if kind == "if_statement":
                 self._read_branch(node, scope)
-            elif kind in _TRANSPARENT or self._may_hold_tests(node):
+            elif kind == "expression_statement" and not scope.test:
+                self._read_statement(node, scope)
+            elif self._may_hold_tests(node, scope):
                 self._read(node.named_children, scope)
         self.depth -= 1
 
-    def _may_hold_tests(self, node: Node) -> bool:
-        return node.named_child_count > 0 and (self.has_aliases or bool(re.search(_MAY_HOLD_TESTS, node.text or b"")))
+    def _read_statement(self, statement: Node, scope: _Scope) -> None:
+        """Most statements are a plain test that has not changed since the last version."""
+        outline, code, first = self.outline, statement.text, len(self.outline.cases)
+        if known := outline.plain_before.get(code):
+            outline.plain[code] = outline.add_case(scope.suite, known.name, known.whole, known.inside)
+            return
+        self._read(statement.named_children, scope)
+        if len(outline.cases) == first + 1 and (code or b"").startswith((b"it(", b"test(")):
+            case = outline.cases[first]
+            if not (case.skips or case.focused or case.parametrised or self.has_aliases):
+                outline.plain[code] = case
+
+    def _may_hold_tests(self, node: Node, scope: _Scope) -> bool:
+        if scope.test:
+            return _may_hold_subtests(node)
+        return node.type in _TRANSPARENT or self.has_aliases or bool(re.search(_MAY_HOLD_TESTS, node.text or b""))
 
     def _read_branch(self, branch: Node, scope: _Scope) -> None:
         first = len(self.outline.cases)
@@ -158,13 +163,13 @@ class _ScriptReader:
             self.outline.skip_from(first, [Skip("an enclosing if", never)])
         self._read(children(branch)[2:], scope)
 
-    def _read_declaration(self, node: Node, scope: _Scope) -> None:
+    def _read_declaration(self, node: Node) -> None:
         """Notes a named function, or another name for a test, as in `const onLinux = linux ? it : it.skip`."""
-        name, value = text(field(node, "name")), field(node, "value") or field(node, "body")
+        name, value = text(field(node, "name")), field(node, "value") or field(node, "body") or node
         code = text(value)
-        if value and (value.type == "statement_block" or "=>" in code or "function" in code) and not scope.test:
+        if value.type == "statement_block" or "=>" in code or "function" in code:
             self.outline.add_helper(name, [node], [value])
-        if value and name not in self.names and (callee := self._alias(name, value, code)):
+        if name not in self.names and (callee := self._alias(name, value, code)):
             self.names[name] = callee
             self.has_aliases = True
 
@@ -216,8 +221,7 @@ class _ScriptReader:
         if callee.word in _SUITES or "describe" in callee.modifiers:
             self.read_scope(inside, _Scope(f"{suite}{title} > ", "", scope.test, scope.nesting + 1, []))
         else:
-            case = self.outline.add_case(suite, title, [whole], inside)
-            case.parent = scope.test
+            case = self.outline.add_case(suite, title, [whole], inside, scope.test)
             if not inside and not callee.skips:
                 case.skips = (Skip("a missing body", always=True),)
             self._read_subtests(case, callee, scope)
@@ -225,8 +229,7 @@ class _ScriptReader:
             self._mark(first, callee, is_table=not is_literal or "${" in title)
 
     def _read_subtests(self, case: Case, callee: _Callee, scope: _Scope) -> None:
-        code = b"".join([node.text or b"" for node in case.inside])
-        if callee.is_method or any(word in code for word in _MAY_HOLD_SUBTESTS):
+        if any(map(_may_hold_subtests, case.inside)):
             names = (
                 (scope.suite, f"{scope.parents}{case.name} > ") if callee.is_method else (f"{case.qualified} > ", "")
             )
@@ -237,6 +240,10 @@ class _ScriptReader:
         for case in self.outline.cases[first:]:
             case.focused |= "only" in callee.modifiers or callee.word in ("fit", "fdescribe")
             case.parametrised |= is_table or any(table in callee.modifiers for table in _TABLES)
+
+
+def _may_hold_subtests(node: Node) -> bool:
+    return bool(re.search(_MAY_HOLD_SUBTESTS, node.text or b""))
 
 
 def _function_and_call(node: Node) -> tuple[Node | None, Node]:

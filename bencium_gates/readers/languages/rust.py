@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from bencium_gates.readers.syntax import Node, children, descendants, field, parse, text
@@ -31,7 +32,7 @@ class RustLanguage(Language):
         return False  # cargo goes by modules, not by names
 
     def is_worth_parsing(self, data: bytes) -> bool:
-        return b"test" in data or b"assert" in data or b"panic" in data
+        return b"test" in data or b"assert" in data
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         _read_module(outline, statements, "", 0)
@@ -68,7 +69,7 @@ def _attributed(statements: list[Node]) -> Iterator[_Attributed]:
     for statement in statements:
         whole.append(statement)
         if statement.type != "attribute_item":
-            marks = [node for node in whole if node.type.endswith("attribute_item")]
+            marks = whole if statement.type == "inner_attribute_item" else whole[:-1]
             node = statement.named_children[0] if statement.type == "expression_statement" else statement
             yield _Attributed(node, whole, ["".join(text(mark).split()).lstrip("#![")[:-1] for mark in marks])
             whole = []
@@ -84,9 +85,11 @@ def _read_module(outline: Outline, statements: list[Node], suite: str, nesting: 
             _read_function(outline, item, suite)
         elif item.node.type in ("macro_invocation", "macro_definition"):
             _read_macro(outline, item, suite, nesting)
-        elif body := item.node if item.node.is_error else field(item.node, "body"):
-            name = f"{text(field(item.node, 'name'))}::" if item.node.type == "mod_item" else ""
-            _read_module(outline, children(body), suite + name, nesting + 1)
+        elif item.node.type == "mod_item":
+            inner_suite = f"{suite}{text(field(item.node, 'name'))}::"
+            _read_module(outline, children(field(item.node, "body")), inner_suite, nesting + 1)
+        elif item.node.is_error:
+            _read_module(outline, children(item.node), suite, nesting + 1)
         outline.skip_from(first, _skips(item.attributes))
     outline.skip_from(start, inner_skips)
 
@@ -123,8 +126,11 @@ def _macro_arguments(tree: Node) -> list[Node]:
     code = tree.text or b""
     if len(code) > _MAX_ARGUMENTS:
         return [tree]
-    if code.startswith(b"{"):
-        return _macro_statements(tree)
+    return _macro_statements(tree) if code.startswith(b"{") else _arguments(code)
+
+
+@lru_cache(maxsize=1024)
+def _arguments(code: bytes) -> list[Node]:
     root = parse(b"f(" + code[1:-1] + b");", "rust")
     return children(next(descendants(root, "arguments"), root))
 

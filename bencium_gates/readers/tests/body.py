@@ -123,7 +123,12 @@ class Body:
             elif link.arguments is not None:
                 self._note_call(link, place)
             if link.arguments:
-                self._read(link.arguments, place._replace(in_subtest=True) if self._dialect.is_subtest(link) else place)
+                self._read_arguments(link, place)
+
+    def _read_arguments(self, link: Link, place: _Place) -> None:
+        """Most arguments are data, and nothing is done in one without a bracket."""
+        if active := [given for given in link.arguments or () if given.child_count and b"(" in (given.text or b"")]:
+            self._read(active, place._replace(in_subtest=True) if self._dialect.is_subtest(link) else place)
 
     def _note_assertion(self, assertion: Assertion, place: _Place, is_trivial: bool) -> None:
         self._reports += 1

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bencium_gates.readers.tests.outline import COLLECTED, UNCOLLECTED, Case, Outline
 from bencium_gates.readers.tests.reading import read_outline
-from bencium_gates.readers.tests.successors import Pair, find_successors
+from bencium_gates.readers.tests.rewrites import Pair
+from bencium_gates.readers.tests.successors import find_successors
 from bencium_gates.readers.tests.survivors import Helpers, has_weakened_helper, lost_assertions, new_skip
 
 
@@ -38,7 +39,7 @@ def _compare(outlines: list[tuple[Outline, Outline]]) -> Iterator[Weakening]:
         gone += lost
         fresh += added
     if gone:
-        successors = find_successors(gone, fresh, pairs, before, after)
+        successors = find_successors(gone, fresh, pairs, after)
         pairs += [(old, new) for old, new in successors.items() if new is not None]
         yield from _removed([old for old in gone if old not in successors], fresh)
     yield from _weakened(pairs, before, after, any(has_weakened_helper(*sides) for sides in outlines))
@@ -48,7 +49,7 @@ def _compare(outlines: list[tuple[Outline, Outline]]) -> Iterator[Weakening]:
 def _pair_in_place(old_file: Outline, new_file: Outline) -> tuple[list[Pair], list[Case], list[Case]]:
     """(Pairs with one qualified name, old tests with no partner, new tests with none). Equal texts pair first."""
     olds = [case for case in old_file.cases if case.standing != UNCOLLECTED]
-    news = sorted(reversed(new_file.cases), key=lambda case: case.standing)  # the best is popped first
+    news = sorted(new_file.cases[::-1], key=lambda case: case.standing)  # the best is popped first
     pairs: dict[Case, Case] = {}
     displaced = []
     for exact in (True, False):

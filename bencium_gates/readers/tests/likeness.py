@@ -5,83 +5,75 @@ The tests of a file share their boilerplate, so each word counts for more the ra
 
 import re
 from collections import Counter
+from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import chain
 
-from bencium_gates.readers.syntax import text as source_of
-from bencium_gates.readers.tests.outline import Case, Outline
+from bencium_gates.readers.tests.outline import Case, Function, Outline
 
-_WORD = re.compile(r"\w+")
-_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+Weights = dict[str, float]
+
+_RARITY = 0.7  # a word that n tests of the file hold weighs 1 / n ** _RARITY
+_LITERAL = 0.4  # the weight of a number, a whole string or a single letter, which are the first things to change
+_WORD = r"\w+"
+_STRING = r"""(["'`])([^"'`\n]{0,200})\1"""
+_NAME_PART = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+"
 _FILLER = frozenset(
-    _WORD.findall(
-        "assert self def function const let var async await return true false none nil null test tests should it t "
-        "testing func err if for in is not with as new to be the a an and of when expect tobe toequal assertequal "
-        "assertequals assert_eq equal errorf fatalf got want done mut void public"
-    )
+    """assert self def function const let var async await return true false none nil null test tests should it t
+    testing func err if for in is not with as new to be the a an and of when expect equal equals eq errorf fatalf
+    got want done mut void public that strict""".split()  # noqa: SIM905
 )
 
 
-def words_of(tokens: list[str]) -> set[str]:
-    """Names, numbers, whole strings and the words in strings."""
-    strings = {token for token in tokens if token[0] == '"'}
-    return strings | set(_WORD.findall(" ".join(tokens).lower())) - _FILLER
+def words_of(code: str) -> set[str]:
+    """The parts of names, numbers, the words in strings, and whole strings."""
+    strings = {'"' + content for _, content in re.findall(_STRING, code)}
+    return strings.union(*map(_parts, set(re.findall(_WORD, code))))
 
 
-def share(weights: dict[str, float], words: set[str]) -> float:
+def share(weights: Weights, words: set[str]) -> float:
     return sum(weight for word, weight in weights.items() if word in words) / (sum(weights.values()) or 1)
+
+
+def of_names(old: Case, new: Case) -> float:
+    left, right = _stems(old.name), _stems(new.name)
+    return 2 * len(left & right) / max(1, len(left) + len(right))
 
 
 class Likeness:
     """Keeps what it has worked out, as each test is compared with many."""
 
     def __init__(self) -> None:
-        self._frequencies: dict[Outline, Counter[str]] = {}
-        self._tables: dict[Outline, set[str]] = {}
-        self._stems: dict[str, set[str]] = {}
-        self._bodies: dict[Case, tuple[str, set[str]]] = {}
+        self.words: Callable[[Function], set[str]] = cache(lambda function: words_of(function.code))
+        self.weights = cache(self._weights)
+        self.outside_tests = cache(_words_outside_tests)
+        self.names = cache(lambda outline: Counter(case.name for case in outline.cases))
+        self._counts = cache(lambda outline: Counter(chain.from_iterable(map(self.words, outline.cases))))
 
-    def weights(self, case: Case) -> dict[str, float]:
-        if case.outline not in self._frequencies:
-            bodies = (self._body(other)[1] for other in case.outline.cases)
-            self._frequencies[case.outline] = Counter(chain.from_iterable(bodies))
-        frequency = self._frequencies[case.outline]
-        weights = {}
-        for word in sorted(words_of(case.tokens)):
-            tests = min((frequency[part] for part in _WORD.findall(word.lower())), default=2)
-            weights[word] = (0.4 if len(word) < 2 or word.isdigit() or word[0] == '"' else 1) / max(1, tests) ** 0.7
-        return weights
+    def closeness(self, case: Case, other: Case) -> float:
+        return share(self.weights(case), self.words(other)) + of_names(case, other) / 2
 
-    def of_names(self, old: Case, new: Case) -> float:
-        left, right = self._stems_of(old.name), self._stems_of(new.name)
-        return 2 * len(left & right) / max(1, len(left) + len(right))
+    def _weights(self, case: Case) -> Weights:
+        counts = self._counts(case.outline)
+        return {word: _meaning(word) / counts[word] ** _RARITY for word in sorted(self.words(case))}
 
-    def of_text(self, weights: dict[str, float], other: Case) -> float:
-        """A rough `share`, for tests that are too many to cut into tokens."""
-        text, words = self._body(other)
-        return share(weights, words.union(word for word in weights if word[0] == '"' and word[1:] in text))
 
-    def moved_to_table(self, word: str, old: Case, new: Case) -> bool:
-        """Whether the word is new among the text outside tests, where a table of cases would be."""
-        for outline in (old.outline, new.outline):
-            if outline not in self._tables:
-                self._tables[outline] = _words_outside_tests(outline)
-        parts = set(_WORD.findall(word.lower()))
-        return parts <= self._tables[new.outline] and not parts <= self._tables[old.outline]
+def _meaning(word: str) -> float:
+    return _LITERAL if len(word) < 2 or word.isdigit() or word[0] == '"' else 1
 
-    def _body(self, case: Case) -> tuple[str, set[str]]:
-        if case not in self._bodies:
-            text = " ".join(map(source_of, case.inside))
-            self._bodies[case] = text, set(_WORD.findall(text.lower()))
-        return self._bodies[case]
 
-    def _stems_of(self, name: str) -> set[str]:
-        """Crude stems, so that `nested_prefix` is like `nesting_prefixes`."""
-        if name not in self._stems:
-            self._stems[name] = {word[:4] for word in set(map(str.lower, _NAME_PART.findall(name))) - _FILLER}
-        return self._stems[name]
+@lru_cache(maxsize=8192)
+def _parts(name: str) -> frozenset[str]:
+    return frozenset(map(str.lower, re.findall(_NAME_PART, name))) - _FILLER
+
+
+@lru_cache(maxsize=8192)
+def _stems(name: str) -> frozenset[str]:
+    """Crude stems, so that `nested_prefix` is like `nesting_prefixes`."""
+    return frozenset(part[:4] for part in _parts(name))
 
 
 def _words_outside_tests(outline: Outline) -> set[str]:
     tests = b" ".join(case.text for case in outline.cases if case.parent is None)
-    counts = [Counter(_WORD.findall(data.decode(errors="replace").lower())) for data in (outline.data, tests)]
-    return set(counts[0] - counts[1])
+    everywhere, inside = (Counter(re.findall(_WORD, data.decode(errors="replace"))) for data in (outline.data, tests))
+    return words_of(" ".join(everywhere - inside))

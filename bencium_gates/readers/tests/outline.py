@@ -1,14 +1,17 @@
 """What a language finds in one version of one file: its tests, and the functions that they may call."""
 
 from functools import cached_property
+from operator import attrgetter
 
-from bencium_gates.readers.syntax import Node, tokens
+from bencium_gates.readers.syntax import Node, without_comments
 from bencium_gates.readers.tests.body import EARLY_RETURN, Body
 from bencium_gates.readers.tests.dialect import Dialect, Skip
 
 # How sure it is that a runner collects a test. A test cannot be replaced by one that stands lower.
 UNCOLLECTED, PERHAPS_COLLECTED, COLLECTED = range(3)
 MAX_NESTING = 24  # of suites; deeper than anyone writes, and it bounds the work on hostile input
+_MAX_SUBTESTS = 200
+_TEXT = attrgetter("text")
 
 
 class Function:
@@ -19,11 +22,11 @@ class Function:
         self.name = name
         self.whole = whole
         self.inside = inside
-        self.text = b"\n".join([node.text or b"" for node in whole])
+        self.text = b"\n".join(filter(None, map(_TEXT, whole)))
 
     @cached_property
-    def tokens(self) -> list[str]:
-        return tokens(*self.inside)
+    def code(self) -> str:
+        return " ".join(map(without_comments, self.inside))
 
     @cached_property
     def body(self) -> Body:
@@ -49,6 +52,14 @@ class Case(Function):
         self.qualified = suite + name  # waivers name a test by this, so its spelling must never change
         self.standing = outline.standing
 
+    @cached_property
+    def code(self) -> str:
+        """Without its subtests, which are tests of their own."""
+        code = " ".join(map(without_comments, self.inside))
+        for subtest in self.outline.subtests.get(self, [])[:_MAX_SUBTESTS]:
+            code = code.replace(without_comments(subtest.whole[0]), "", 1)
+        return code
+
 
 class Outline:
     def __init__(self, path: str, data: bytes, dialect: Dialect, standing: int) -> None:
@@ -58,11 +69,21 @@ class Outline:
         self.standing = standing
         self.parses = True
         self.cases: list[Case] = []
+        self.subtests: dict[Case, list[Case]] = {}
         self.helpers: dict[str, list[Function]] = {}
+        # Statements that declare one test and nothing else, which a language need not read twice.
+        self.plain: dict[bytes | None, Case] = {}
+        self.plain_before: dict[bytes | None, Case] = {}
 
-    def add_case(self, suite: str, name: str, whole: list[Node], inside: list[Node]) -> Case:
-        self.cases.append(Case(self, suite, name, whole, inside))
-        return self.cases[-1]
+    def add_case(
+        self, suite: str, name: str, whole: list[Node], inside: list[Node], parent: Case | None = None
+    ) -> Case:
+        case = Case(self, suite, name, whole, inside)
+        self.cases.append(case)
+        if parent:
+            case.parent = parent
+            self.subtests.setdefault(parent, []).append(case)
+        return case
 
     def add_helper(self, name: str, whole: list[Node], inside: list[Node]) -> Function:
         helper = Function(self.dialect, name, whole, inside)

@@ -67,7 +67,7 @@ def _jvm_tests(project: TrackedFiles) -> Tests | None:
         command, build = "./mvnw -B test" if project.has("mvnw") else "mvn -B test", project.text("pom.xml")
     elif project.has("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"):
         command = "./gradlew test" if project.has("gradlew") else "gradle test"
-        build = project.text("build.gradle") + project.text("build.gradle.kts")
+        build = project.text("build.gradle", "build.gradle.kts")
     else:
         return None
     # The runner defaults to Java 17, and has the later long-term releases beside it.

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from itertools import chain
 
 from bencium_gates.readers.languages import is_named_as_test
 from bencium_gates.readers.manifests import toml_syntax
@@ -18,36 +19,33 @@ _ON_PATH = 'echo "$RUNNER_TEMP/project-venv/bin" >> "$GITHUB_PATH"'
 _TEST_GROUPS = ("test", "tests", "testing", "dev")
 # Only such names go into a workflow, where quoting would not stop GitHub from expanding "${{".
 _PLAIN = re.compile(r"\w[\w ./-]*")
+_SAFE_REQUIREMENT = re.compile(r"""\w[\w .,;<>=!~*+()\[\]"'@:/-]*""")
 _SAMPLED_TESTS = 20
+_PYTEST = "python -m pytest"
+_NEAR_TEXT_FILE = re.compile(r"(?:requirements/|tests/)?\w[\w .-]*\.txt")
 
 
 def python_tests(project: TrackedFiles) -> Tests | None:
     tests = sorted(path for path in project.paths if path.endswith(".py") and is_named_as_test(path))
-    if not tests:
-        return None
-    runner = _runner(project, tests)
+    runner = _runner(project, tests) if tests else None
     if runner is None:
         return None
-    setup = python_setup(project, needs_pytest="pytest" in runner)
+    setup = python_setup(project, needs_pytest=runner == _PYTEST)
     if project.has("uv.lock"):
-        declared = names("pyproject.toml", project.data("pyproject.toml")) or set()
-        missing = " --with pytest" if "pytest" in runner and "pytest" not in declared else ""
-        return f"uv run --frozen{_uv_options(project)}{missing} {runner}", setup
+        return f"uv run --frozen{_uv_options(project, runner)} {runner}", setup
     return f"poetry run {runner}" if project.has("poetry.lock") else runner, setup
 
 
 def _runner(project: TrackedFiles, tests: list[str]) -> str | None:
     settings = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", *_requirements_files(project))
-    if project.has("pytest.ini", "conftest.py", "tests/conftest.py") or any(
-        "pytest" in project.text(p) for p in settings
-    ):
-        return "python -m pytest"
+    if project.has("pytest.ini", "conftest.py", "tests/conftest.py") or "pytest" in project.text(*settings):
+        return _PYTEST
     if project.has("manage.py"):
         return "python manage.py test"
-    sample = [project.text(path) for path in tests[:_SAMPLED_TESTS]]
-    if any(re.search(r"(?m)^(?:import pytest|from pytest|(?:async )?def test)", text) for text in sample):
-        return "python -m pytest"  # unittest would find none of these, and pass
-    if not any("unittest" in text for text in sample):
+    sample = project.text(*tests[:_SAMPLED_TESTS])
+    if re.search(r"(?m)^(?:import pytest|from pytest|(?:async )?def test)", sample):
+        return _PYTEST  # unittest would find none of these, and pass
+    if "unittest" not in sample:
         return None
     folder = tests[0].rpartition("/")[0]
     if not folder or project.has(f"{folder.partition('/')[0]}/__init__.py"):
@@ -89,22 +87,24 @@ def _names_in(entries: object) -> list[str | None]:
     return [requirement(entry)[0] for entry in strings(entries)]
 
 
-def _uv_options(project: TrackedFiles) -> str:
+def _uv_options(project: TrackedFiles, runner: str) -> str:
     document = _pyproject(project)
     group = _test_group(table(document, "dependency-groups"))
     extra = _test_group(table(document, "project", "optional-dependencies"))
-    return (f" --group {group}" if group and group != "dev" else "") + (f" --extra {extra}" if extra else "")
+    declared = names("pyproject.toml", project.data("pyproject.toml")) or set()
+    missing = "pytest" if runner == _PYTEST and "pytest" not in declared else None
+    options = {"--group": None if group == "dev" else group, "--extra": extra, "--with": missing}
+    return "".join(f" {option} {value}" for option, value in options.items() if value)
 
 
 def _requirements_files(project: TrackedFiles) -> list[str]:
     """The base file, and the one for tests, or failing that for development."""
     by_purpose: dict[str, str] = {}
-    for path in sorted(path for path in project.paths if path.endswith(".txt") and path.count("/") < 2):
-        is_near = "/" not in path or path.startswith(("requirements/", "tests/"))
-        if is_near and manifest_format(path) == REQUIREMENTS and _PLAIN.fullmatch(path):
+    for path in sorted(filter(_NEAR_TEXT_FILE.fullmatch, project.paths)):
+        if manifest_format(path) == REQUIREMENTS:
             purpose = "-".join(word for word in name_words(path) if word != "requirements")
             by_purpose.setdefault(purpose or ("tests" if path.startswith("tests/") else "base"), path)
-    for_tests = next((name for name in _TEST_GROUPS if name in by_purpose), "")
+    for_tests = next(filter(by_purpose.get, _TEST_GROUPS), "")
     return [by_purpose[name] for name in ("base", for_tests) if name in by_purpose]
 
 
@@ -114,22 +114,19 @@ def _pip_arguments(project: TrackedFiles) -> list[str]:
     extras = table(document, "project", "optional-dependencies")
     extra = _test_group(extras)
     if _is_package(project):
-        extra = extra or next((name for name in _TEST_GROUPS if _has_setuptools_extra(project, name)), None)
+        extra = extra or _setuptools_extra(project)
         found.append(f"-e {shlex.quote(f'.[{extra}]' if extra else '.')}")
     else:  # an application, which setuptools may well refuse to build
         lists = (table(document, "project").get("dependencies"), extras.get(extra or ""))
-        specs = [spec for entries in lists if isinstance(entries, list) for spec in entries if _is_safe(spec)]
+        specs = list(filter(_SAFE_REQUIREMENT.fullmatch, chain(*map(strings, lists))))
         found += [shlex.join(specs)] if specs else []
     if group := _test_group(table(document, "dependency-groups")):
         found += ["--upgrade pip", f"--group {group}"]  # --group came with pip 25.1
     return found
 
 
-def _has_setuptools_extra(project: TrackedFiles, name: str) -> bool:
+def _setuptools_extra(project: TrackedFiles) -> str | None:
     in_py = project.text("setup.py").partition("extras_require")[2]
     in_cfg = project.text("setup.cfg").partition("[options.extras_require]")[2].partition("\n[")[0]
-    return bool(re.search(rf"""["']{name}["']\s*+:""", in_py) or re.search(rf"(?m)^{name}\s*+=", in_cfg))
-
-
-def _is_safe(spec: object) -> bool:
-    return isinstance(spec, str) and re.fullmatch(r"""\w[\w .,;<>=!~*+()\[\]"'@:/-]*""", spec) is not None
+    extras = re.findall(r"""["'](\w++)["']\s*+:""", in_py) + re.findall(r"(?m)^(\w++)\s*+=", in_cfg)
+    return next((name for name in _TEST_GROUPS if name in extras), None)

@@ -59,12 +59,9 @@ class Scan:
 def scan(paths: Sequence[str], read: Callable[[str], bytes | None]) -> Scan:
     own = [path for path in paths if not is_foreign(path)]
     project = TrackedFiles(own, read)
-    manifests = _nearest_first(
-        path for path in own if is_manifest(path) and not any(project.has(source) for source in compiled_from(path))
-    )[:_MOST_MANIFESTS]
-    contents = {path: read(path) or b"" for path in manifests}
-    languages = _most_first(_LANGUAGES.get(path.rpartition(".")[2].lower()) for path in own if "." in path)
-    ranked = [language for language, _ in languages]
+    contents = {path: project.data(path) for path in _manifests(project)[:_MOST_MANIFESTS]}
+    suffixes = (path.rpartition(".")[2].lower() for path in own if "." in path)
+    ranked = [language for language, _ in _most_first(map(_LANGUAGES.get, suffixes))]
     name, description = _identity(contents, ranked)
     test_command, ci_setup = find_tests(project, ranked)
     return Scan(
@@ -72,15 +69,21 @@ def scan(paths: Sequence[str], read: Callable[[str], bytes | None]) -> Scan:
         description=description,
         languages=ranked,
         layout=_most_first(path.partition("/")[0] for path in own if "/" in path)[:_MOST_FOLDERS],
-        dependencies={
-            path: sorted(found)[:_MOST_DEPENDENCIES] for path, data in contents.items() if (found := names(path, data))
-        },
+        dependencies=_dependencies(contents),
         test_command=test_command,
         ci_setup=ci_setup,
         deploy_command=deploy_command(project),
         adr_dir=_adr_dir(own),
         acceptance_file=_acceptance_file(own),
     )
+
+
+def _manifests(project: TrackedFiles) -> list[str]:
+    return _nearest_first(path for path in project.paths if is_manifest(path) and not project.has(*compiled_from(path)))
+
+
+def _dependencies(contents: dict[str, bytes]) -> dict[str, list[str]]:
+    return {path: sorted(found)[:_MOST_DEPENDENCIES] for path, data in contents.items() if (found := names(path, data))}
 
 
 def _most_first(values: Iterable[str | None]) -> list[tuple[str, int]]:
@@ -93,15 +96,12 @@ def _nearest_first(paths: Iterable[str]) -> list[str]:
 
 def _identity(contents: dict[str, bytes], languages: list[str]) -> tuple[str | None, str | None]:
     """From a manifest at the root: one further down names a part or an example."""
-    found = [read_manifest(path, data) for path, data in contents.items() if "/" not in path]
-    named = [manifest for manifest in found if manifest and manifest.parses and manifest.name]
+    found = filter(None, (read_manifest(path, data) for path, data in contents.items() if "/" not in path))
+    named = [manifest for manifest in found if manifest.parses and manifest.name]
     if languages[:1] not in (["JavaScript"], ["TypeScript"]):  # elsewhere a package.json is often only for tooling
         named.sort(key=lambda manifest: manifest.ecosystem == "node")
-    if not named:
-        return None, None
-    return named[0].name, next(
-        (manifest.description for manifest in named if manifest.name == named[0].name and manifest.description), None
-    )
+    name = named[0].name if named else None
+    return name, next(filter(None, (manifest.description for manifest in named if manifest.name == name)), None)
 
 
 def _adr_dir(paths: list[str]) -> str | None:

@@ -20,8 +20,8 @@ class TrackedFiles:
     def data(self, path: str) -> bytes:
         return (self._read(path) if self.has(path) else None) or b""
 
-    def text(self, path: str) -> str:
-        return decode(self.data(path))
+    def text(self, *paths: str) -> str:
+        return "\n".join(decode(self.data(path)) for path in paths)
 
     def has_make_target(self, target: str) -> bool:
         path = next((name for name in MAKEFILE_NAMES if self.has(name)), "")

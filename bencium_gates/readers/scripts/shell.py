@@ -129,7 +129,7 @@ def _overlooked(tokens: list[_ShellToken]) -> list[bool]:
     for index, token in reversed(list(enumerate(tokens))):
         nesting = _NESTING.get(token.mark, 0)
         if nesting < 0:
-            is_hidden = is_hidden or is_piped
+            is_hidden |= is_piped
             groups.append(is_hidden)
         elif nesting > 0:
             is_hidden = groups.pop() if len(groups) > 1 else False

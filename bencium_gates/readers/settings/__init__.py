@@ -1,1 +1,4 @@
-"""Reads settings."""
+"""Reads what test runners are told to leave out.
+
+Each runner has a module with `read(name, text, selection)`, and a line in the table of readers/paths/settings.py.
+"""

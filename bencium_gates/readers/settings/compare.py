@@ -1,70 +1,94 @@
 """Tells when a change to test settings makes fewer tests run."""
 
-from __future__ import annotations
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
+from importlib import import_module
 
-from bencium_gates.readers.languages import runner_configured_by
-from bencium_gates.readers.settings.selection import Selection
-from bencium_gates.readers.tests.source import decode
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from bencium_gates.readers.paths import runner_configured_by
+from bencium_gates.readers.settings.patterns import covers, is_within, may_match
+from bencium_gates.readers.settings.selection import Exclusion, Selection
+from bencium_gates.readers.text import decode, folder_of
 
 _MAX_ENTRIES = 200
 
 
 def newly_deselected(
-    path: str, old: bytes | None, new: bytes | None, others: Iterable[tuple[str, bytes]] = ()
+    path: str,
+    old: bytes | None,
+    new: bytes | None,
+    others: Iterable[tuple[str, bytes]] = (),
+    old_files: Callable[[], Collection[str]] | None = None,
 ) -> list[str]:
-    """Each way in which `new` deselects more. `others` are the old sides of the change's other settings files."""
-    after = _read(path, new, Selection())
+    """Each way in which `new` deselects more. `others` are the old sides of the change's other settings files.
+
+    `old_files` lists every path that may hold a test from before the change: the old tree's, and those to which the
+    change may have moved one. With it, leaving out other files is no finding. It is called only if there is one.
+    """
+    after = _read(path, new)
     if not after.exclusions and not after.inclusions:
         return []
-    own = _read(path, old, Selection())
-    before = _read(path, old, Selection())
-    for other_path, data in others:
-        _read(other_path, data, before)
-    found = [
-        description
-        for description, is_aimed in after.exclusions.items()
-        if description not in before.exclusions and (is_aimed or old is not None)
-    ]
-    for option, entries in after.inclusions.items():
-        former = own.inclusions.get(option) or before.inclusions.get(option)
-        if _narrows(former, entries) if former else _starts_narrow(entries, is_first=old is None):
-            found.append(f"{option} narrowed to {' '.join(sorted(entries)) or 'nothing'}")
-    return sorted(found)
+    before = [_read(path, old), *(_read(*other) for other in others)]
+    found = _new_exclusions(before, after, is_first=old is None) | _narrowings(before, after, is_first=old is None)
+    if not found or old_files is None:
+        return sorted(found)
+    files = old_files()
+    if old is None and _is_new_folder(after.folder, files):
+        return []
+    return sorted(description for description, pattern in found.items() if may_match(pattern, files))
 
 
-def _read(path: str, data: bytes | None, selection: Selection) -> Selection:
-    match runner_configured_by(path) if data else None:
-        case "pytest":
-            from bencium_gates.readers.settings.settings_pytest import read
-        case "node":
-            from bencium_gates.readers.settings.settings_node import read
-        case "maven" | "gradle" | "cargo":
-            from bencium_gates.readers.settings.settings_builds import read
-        case _:
-            return selection
-    read(path.rpartition("/")[2], decode(data), selection)
+@lru_cache(maxsize=64)  # a change to many settings files holds each against all the others
+def _read(path: str, data: bytes | None) -> Selection:
+    selection = Selection(folder_of(path))
+    if data and (runner := runner_configured_by(path)):
+        import_module(f"bencium_gates.readers.settings.{runner}").read(path.rpartition("/")[2], decode(data), selection)
     return selection
+
+
+def _is_new_folder(folder: str, old_files: Collection[str]) -> bool:
+    return bool(folder) and not any(path.startswith(f"{folder}/") for path in old_files)
+
+
+def _new_exclusions(before: list[Selection], after: Selection, is_first: bool) -> dict[str, str]:
+    """Each description, with the pattern of the files that it leaves out, if it has one."""
+    known: dict[str, Exclusion] = {}
+    for selection in before:
+        known |= selection.exclusions
+    ignored = [exclusion.pattern for exclusion in known.values()][:_MAX_ENTRIES]
+    return {
+        description: pattern
+        for description, (is_aimed, pattern) in after.exclusions.items()
+        if description not in known and (is_aimed or not is_first)
+        if not any(is_within(pattern, wide) for wide in ignored)
+    }
+
+
+def _narrowings(before: list[Selection], after: Selection, is_first: bool) -> dict[str, str]:
+    # A list says where tests are below its own folder, so a sibling package's list is no earlier version of it.
+    related = [it for it in before if _are_nested(it.folder, after.folder)]
+    found = {}
+    for option, entries in after.inclusions.items():
+        former = next(filter(None, (selection.inclusions.get(option) for selection in related)), None)
+        if _narrows(former, entries) if former else _starts_narrow(entries, is_first):
+            found[f"{option} narrowed to {' '.join(sorted(entries)) or 'nothing'}"] = ""
+    return found
+
+
+def _are_nested(one: str, other: str) -> bool:
+    return covers(one, other) or covers(other, one)
 
 
 def _narrows(old: list[str], new: list[str]) -> bool:
     """An entry that gives way to an unrelated one is taken for a folder or extension that was renamed."""
-    lost = [entry for entry in old[:_MAX_ENTRIES] if not any(_covers(other, entry) for other in new[:_MAX_ENTRIES])]
+    lost = [entry for entry in old[:_MAX_ENTRIES] if not _is_covered(entry, new)]
     gained = [entry for entry in new[:_MAX_ENTRIES] if entry not in old]
     if not lost or not gained:
         return bool(lost)
-    return any(_covers(entry, other) for entry in lost for other in gained) or (_names_tests(old) > _names_tests(new))
+    return any(_is_covered(entry, lost) for entry in gained) or _names_tests(old) > _names_tests(new)
 
 
-def _covers(wide: str, narrow: str) -> bool:
-    from fnmatch import fnmatchcase
-
-    if wide in (narrow, ".", "") or narrow.startswith(wide + "/"):
-        return True
-    return len(wide) < _MAX_ENTRIES and fnmatchcase(narrow, wide.replace("**/", "*"))
+def _is_covered(entry: str, entries: list[str]) -> bool:
+    return any(covers(wide, entry) for wide in entries[:_MAX_ENTRIES])
 
 
 def _names_tests(entries: list[str]) -> bool:

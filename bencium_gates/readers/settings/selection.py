@@ -1,69 +1,49 @@
-"""What one file of test settings says about which tests run."""
+"""What one file of test settings says about which tests run.
 
-from __future__ import annotations
+Descriptions are the subjects of users' waivers, so their wording cannot change.
+"""
 
 import re
+from typing import NamedTuple
+
+from bencium_gates.readers.text import resolve
 
 _NOT_TESTS = re.compile(
     r"node_modules|\b(?:dist|build|out|target|coverage|docs?|examples?|fixtures?|testdata|vendor|venv|env|tmp|cache|git|"
     r"tox|nox|hypothesis|next|idea|output|temp|worktrees|eggs?|__pycache__|setup\.py|migrations|scripts)\b|\.config\."
 )
 _TEST_FILE = re.compile(r"\btest_|_test\b|\w\.(?:test|spec)\b|\wTest|::")
-_ARGUMENT = re.compile(r"""(?:[^\s"']++|"[^"]*+"|'[^']*+')++""")
+
+
+class Exclusion(NamedTuple):
+    is_aimed: bool  # at particular tests or at all, and not at a category
+    pattern: str = ""  # if it leaves out files: a path, glob or regex, behind the folder of the settings
 
 
 class Selection:
-    __slots__ = ("exclusions", "inclusions")
-
-    def __init__(self) -> None:
-        self.exclusions: dict[str, bool] = {}  # each description, and whether it is aimed at particular tests or all
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.exclusions: dict[str, Exclusion] = {}  # by description
         self.inclusions: dict[str, list[str]] = {}  # each option that lists where tests are, and its entries
 
     def switch_off(self, description: str) -> None:
-        self.exclusions[description] = True
+        self.exclusions[description] = Exclusion(is_aimed=True)
 
-    def filter(self, option: str, value: str) -> None:
+    def filter(self, description: str) -> None:
         """A filter by category, which a project's first settings may well have."""
-        self.exclusions.setdefault(f"{option} {value}", False)
+        self.exclusions.setdefault(description, Exclusion(is_aimed=False))
 
-    def ignore(self, option: str, pattern: str) -> None:
-        pattern = pattern.removeprefix("<rootDir>/").removeprefix("./").rstrip("/")
+    def ignore(self, option: str, pattern: str, is_path: bool = True) -> None:
+        pattern = _plain(pattern)
         names_tests = bool(_TEST_FILE.search(pattern))
         if pattern.strip(".*") and (names_tests or not _NOT_TESTS.search(pattern)):
-            self.exclusions[f"{option} {pattern}"] = names_tests or pattern.strip("/*") in ("test", "tests")
+            is_aimed = names_tests or pattern.strip("/*") in ("test", "tests")
+            place = resolve(self.folder, pattern.lstrip("/")) if is_path else None
+            self.exclusions[f"{option} {pattern}"] = Exclusion(is_aimed, place or "")
 
     def include(self, option: str, patterns: list[str]) -> None:
-        entries = self.inclusions.setdefault(option, [])
-        entries += [pattern.removeprefix("<rootDir>/").removeprefix("./").rstrip("/") for pattern in patterns]
+        self.inclusions.setdefault(option, []).extend(map(_plain, patterns))
 
 
-def split_command(command: str) -> list[str]:
-    """Like `shlex.split`, but an unclosed quote is no error."""
-    return [re.sub(r""""([^"]*)"|'([^']*)'""", r"\1\2", word) for word in _ARGUMENT.findall(command)]
-
-
-def options_in(arguments: list[str]) -> list[tuple[str, str]]:
-    """Each option of a command line, with the value that it would have if it takes one."""
-    options = []
-    for argument, following in zip(arguments, [*arguments[1:], ""], strict=False):
-        if argument.startswith("--"):
-            option, equals, value = argument.partition("=")
-            options.append((option, value if equals else following))
-        elif argument.startswith("-"):
-            options.append((argument[:2], argument[2:].removeprefix("=") or following))
-    return options
-
-
-def read_toml(text: str) -> dict[str, object] | None:
-    import tomllib
-
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError):
-        return None
-
-
-def table_at(table: object, *keys: str) -> dict[str, object]:
-    for key in keys:
-        table = table.get(key) if isinstance(table, dict) else None
-    return table if isinstance(table, dict) else {}
+def _plain(pattern: str) -> str:
+    return pattern.removeprefix("<rootDir>/").removeprefix("./").rstrip("/")

@@ -1,0 +1,67 @@
+"""pytest's INI and TOML files, and tox's default commands."""
+
+import re
+from collections import defaultdict
+
+from bencium_gates.readers.manifests import ini_syntax, toml_syntax
+from bencium_gates.readers.manifests.tables import strings, table
+from bencium_gates.readers.scripts.shell import arguments, possible_options
+from bencium_gates.readers.settings.selection import Selection
+
+_SECTIONS = ("pytest", "tool:pytest", "tool.pytest", "tool.pytest.ini_options")
+_RUNS_NOTHING = ("--collect-only", "--collectonly", "--co", "--setup-only", "--setup-plan", "--fixtures", "--version")
+_LISTS = ("testpaths", "python_files", "python_classes", "python_functions")
+
+
+def read(name: str, text: str, selection: Selection) -> None:
+    if "pytest" not in text:
+        return
+    options = _toml_options(text) if name.endswith(".toml") else _ini_options(text)
+    _read_arguments(options.get("addopts", []), selection)
+    for option in filter(options.get, _LISTS):
+        selection.include(option, options[option])
+    for pattern in options.get("norecursedirs", []):
+        selection.ignore("norecursedirs", pattern)
+
+
+def _toml_options(text: str) -> dict[str, list[str]]:
+    document, _ = toml_syntax.load(text)
+    tool = table(document, "tool", "pytest")
+    options: dict[str, list[str]] = defaultdict(list)
+    for option, value in (table(tool, "ini_options") or tool or table(document, "pytest")).items():
+        for entry in strings(value):
+            options[option] += arguments(entry) if isinstance(value, str) or entry.startswith("-") else [entry]
+    return options
+
+
+def _ini_options(text: str) -> dict[str, list[str]]:
+    options: dict[str, list[str]] = defaultdict(list)
+    for section, option, line in ini_syntax.lines(text):
+        if line.startswith(("#", ";")):
+            continue
+        if section in _SECTIONS:
+            options[option] += arguments(line)
+        elif (section, option) == ("testenv", "commands"):
+            options["addopts"] += arguments(line.partition("pytest ")[2])
+    return options
+
+
+def _read_arguments(words: list[str], selection: Selection) -> None:
+    for option, value in possible_options(words):
+        if option in _RUNS_NOTHING:
+            selection.switch_off(option)
+        elif option == "--deselect":
+            selection.switch_off(f"{option} {value}")
+        elif option in ("--ignore", "--ignore-glob"):
+            selection.ignore(option, value)
+        elif option in ("-k", "-m"):
+            for term in _terms(value):
+                (selection.switch_off if option == "-k" else selection.filter)(f"{option} {term}")
+
+
+def _terms(expression: str) -> list[str]:
+    """The conditions that a test must all meet, so that dropping one of them is not taken for a new filter."""
+    expression = " ".join(expression.split())
+    if either := re.fullmatch(r"not \(([\w ]+)\)", expression):
+        return [f"not {term}" for term in either[1].split(" or ")]
+    return [term for term in expression.split(" and ") if term]

@@ -1,15 +1,20 @@
 """Tells when a change to test settings makes fewer tests run."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from importlib import import_module
+from itertools import chain
 
+from bencium_gates.readers.languages import may_hold_tests
 from bencium_gates.readers.paths import runner_configured_by
-from bencium_gates.readers.settings.patterns import covers, is_within, may_match
+from bencium_gates.readers.settings.patterns import covers, is_within, matching
 from bencium_gates.readers.settings.selection import Exclusion, Selection
 from bencium_gates.readers.text import decode, folder_of
 
 _MAX_ENTRIES = 200
+_EXAMPLE_FOLDERS = {"example", "examples", "doc", "docs"}
+_TEST_LIKE = re.compile(r"(?i)test|spec|e2e|\.feature")
 
 
 def newly_deselected(
@@ -22,7 +27,7 @@ def newly_deselected(
     """Each way in which `new` deselects more. `others` are the old sides of the change's other settings files.
 
     `old_files` lists every path that may hold a test from before the change: the old tree's, and those to which the
-    change may have moved one. With it, leaving out other files is no finding. It is called only if there is one.
+    change may have moved one. With it, leaving out only other files passes. It is seldom called.
     """
     after = _read(path, new)
     if not after.exclusions and not after.inclusions:
@@ -31,10 +36,10 @@ def newly_deselected(
     found = _new_exclusions(before, after, is_first=old is None) | _narrowings(before, after, is_first=old is None)
     if not found or old_files is None:
         return sorted(found)
-    files = old_files()
-    if old is None and _is_new_folder(after.folder, files):
+    tests = _possible_tests(old_files(), before)
+    if _stands_apart(after.folder, tests, is_first=old is None):
         return []
-    return sorted(description for description, pattern in found.items() if may_match(pattern, files))
+    return sorted(how for how, pattern in found.items() if not pattern or matching(pattern, tests))
 
 
 @lru_cache(maxsize=64)  # a change to many settings files holds each against all the others
@@ -45,8 +50,18 @@ def _read(path: str, data: bytes | None) -> Selection:
     return selection
 
 
-def _is_new_folder(folder: str, old_files: Collection[str]) -> bool:
-    return bool(folder) and not any(path.startswith(f"{folder}/") for path in old_files)
+def _possible_tests(files: Collection[str], before: list[Selection]) -> set[str]:
+    entries = list(chain.from_iterable(entries for it in before for entries in it.inclusions.values()))
+    if len(entries) > _MAX_ENTRIES or any(selection.has_doctests for selection in before):
+        return set(files)
+    tests = {path for path in files if _TEST_LIKE.search(path) or may_hold_tests(path)}
+    return tests.union(*(matching(entry, files) for entry in entries))
+
+
+def _stands_apart(folder: str, tests: set[str], is_first: bool) -> bool:
+    """Whether the settings are a new part's, or an example's, and had no test below them."""
+    is_example = not _EXAMPLE_FOLDERS.isdisjoint(folder.split("/"))
+    return bool(folder) and (is_first or is_example) and not any(path.startswith(f"{folder}/") for path in tests)
 
 
 def _new_exclusions(before: list[Selection], after: Selection, is_first: bool) -> dict[str, str]:

@@ -27,14 +27,14 @@ def read(name: str, text: str, selection: Selection) -> None:
 
 
 def _test_options(tokens: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each word inside the test task's block or after `test.`, with the tokens that may be its arguments."""
+    """Each token inside the test task's block or after `test.`, with the tokens that may be its arguments."""
     depth = 0  # of braces, from the task's block
     for index, token in enumerate(tokens):
         if token == "{" and (depth or _names_test_task(tokens[max(0, index - 7) : index])):
             depth += 1
         elif token == "}":
             depth = max(0, depth - 1)
-        elif token.isidentifier() and (depth or tokens[index - 2 : index] == ["test", "."]):
+        elif depth or tokens[index - 2 : index] == ["test", "."]:
             yield token, [part for part in tokens[index + 1 : index + 40] if part not in "(){=,"]
 
 

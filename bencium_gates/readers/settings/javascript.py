@@ -52,7 +52,7 @@ def _strings(value: syntax.Node | None) -> list[str]:
     if value is None or value.type not in ("array", "regex", *_LITERALS):
         return []
     return [
-        syntax.text(node) if node.type == "regex_pattern" else syntax.text(node)[1:-1]
+        f"/{syntax.text(node)}/" if node.type == "regex_pattern" else syntax.text(node)[1:-1]
         for node in syntax.descendants(value, *_LITERALS)
     ]
 

@@ -21,13 +21,11 @@ def is_within(narrow: str, wide: str) -> bool:
     return bool(folder) and "|" not in narrow and f"{narrow}/".startswith(f"{folder}/")
 
 
-def may_match(pattern: str, paths: Iterable[str]) -> bool:
-    """False only if no path has the words that the pattern's last name spells out, read as a glob or as a regex."""
-    if len(pattern) > _LONGEST_GLOB or "!" in pattern:
-        return True
-    certain = _UNCERTAIN.sub(" ", pattern).lower()
-    if "|" in certain or re.search(r"\)\s*\||\|\s*\(", pattern):
-        return True
+def matching(pattern: str, paths: Iterable[str]) -> list[str]:
+    """The paths that have the words which the pattern's last name spells out: all that it matches, and some more."""
+    certain = _UNCERTAIN.sub(" ", pattern[:_LONGEST_GLOB]).lower()
+    if len(pattern) > _LONGEST_GLOB or re.search(r"[|!]", re.sub(r"\([^()]*\)", "", pattern)):
+        certain = ""
     names = filter(None, (re.findall(r"\w+", name) for name in reversed(certain.split("/"))))
     words = next(names, [])
-    return any(all(word in path for word in words) for path in map(str.lower, paths))
+    return [path for path in paths if all(word in path.lower() for word in words)]

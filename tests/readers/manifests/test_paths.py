@@ -3,7 +3,14 @@ import sys
 
 import pytest
 
-from bencium_gates.readers.paths import compiled_from, infrastructure_kind, is_lock_file, is_manifest, may_pin_versions
+from bencium_gates.readers.paths import (
+    ci_service,
+    compiled_from,
+    infrastructure_kind,
+    is_lock_file,
+    is_manifest,
+    may_pin_versions,
+)
 
 MANIFESTS = [
     "package.json",
@@ -69,12 +76,31 @@ def test_lock_files():
         ("container definition", "Dockerfile api/Dockerfile.dev api.dockerfile compose.yaml docker-compose.prod.yml"),
         ("infrastructure definition", "infra/main.tf k8s/db.yml fly.toml charts/app/Chart.yaml"),
         (None, "app/migrations/__init__.py migrations/README.md migrations/env.py docs/migrations/2.0.md"),
-        (None, "tests/migrations/0001_x.py migrations/0001_x.test.js src/migrate/runner.go docs/k8s/example.yaml"),
+        (
+            None,
+            "tests/migrations/0001_x.py migrations/0001_x.test.js db/migrate/01_x_spec.rb src/migrate/runner.go docs/k8s/example.yaml",
+        ),
         (None, ".github/workflows/README.md .github/workflows/dependabot.yml dockerfile.py Dockerfile.md infra/a.md"),
     ],
 )
 def test_infrastructure_kinds(kind, paths):
     assert {path: infrastructure_kind(path) for path in paths.split()} == dict.fromkeys(paths.split(), kind)
+
+
+@pytest.mark.parametrize(
+    ("service", "paths"),
+    [
+        ("github", ".github/workflows/ci.yaml .github/workflows/appveyor.yml .github/workflows/azure-pipelines.yml"),
+        ("gitlab", ".gitlab-ci.yml .gitlab-ci-docs.yaml ci/web.gitlab-ci.yml .gitlab/gates.yml .gitlab/ci/test.yml"),
+        ("circleci", ".circleci/config.yml"),
+        (None, ".github/workflows/old/ci.yml web/.github/workflows/ci.yml .github/dependabot.yml .gitlab/README.md"),
+        (None, ".gitlab/issue_templates/bug.yml .gitlab/agents/prod/config.yaml .gitlab/route-map.yml"),
+    ],
+)
+def test_ci_services(service, paths):
+    for path in paths.split():
+        assert ci_service(path) == service
+        assert (infrastructure_kind(path) == "CI workflow") == may_pin_versions(path) == bool(service)
 
 
 def test_only_a_requirements_txt_can_be_compiled():

@@ -119,45 +119,29 @@ def test_hooks_can_skip_ordinary_source(command):
     assert not may_be_executed("src/app.py", command)
 
 
-WORDS = [
-    *TREE,
-    *SCRIPTS,
-    *[
-        "npm",
-        "yarn",
-        "make",
-        "bash",
-        "python",
-        "uv",
-        "run",
-        "cd",
-        "ci",
-        "&&",
-        ";",
-        "(",
-        ")",
-        "-C",
-        "-c",
-        "-m",
-        "-f",
-        "--",
-        "-",
-        ".",
-        "$X",
-        '"',
-        "'",
-        "\\",
-        "\x00",
-        "é",
-    ],
-]
+WORDS = [*TREE, *SCRIPTS, *["npm", "make", "bash", "cd", "ci", "&&", ";", "(", ")", "-C", "-c", "-m", "-f", "--", "-", ".", "$X", '"', "'", "\\", "\x00", "é"]]
+PREFIXES = ["", "A=1 ", "uv run ", "true && ", "(cd ci); ", "if "]
+FINDERS = ["./ci/check.sh", "bash ci/inner.sh", "python tools/check.py", "npm test", "yarn all", "make sub"]
 
 
 @settings(derandomize=True, deadline=None, max_examples=200, database=None)
-@given(st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join), st.binary(max_size=20))
-def test_any_command_on_any_tree_finds_only_tracked_files(command, noise):
+@given(
+    st.sampled_from(PREFIXES),
+    st.sampled_from(FINDERS),
+    st.lists(st.sampled_from(WORDS + FINDERS), max_size=7).map(" ".join),
+    st.binary(max_size=20),
+)
+def test_any_command_on_any_tree_finds_only_tracked_files(prefix, finder, rest, noise):
+    command = f"{prefix}{finder}; {rest}"
     tree = {path: text.encode() + noise for path, text in TREE.items()}
-    assert all(path in tree and may_be_executed(path, command) for path, _ in executed(command, tree.get))
+    found = executed(command, tree.get)
+    assert found
+    assert all(path in tree and may_be_executed(path, command) for path, _ in found)
+
+
+@pytest.mark.parametrize(("path", "is_script"), [("a_spec.rb", False), ("a_test.php", False), ("test.js", True)])
+def test_a_test_is_no_script_but_what_starts_tests_is(path, is_script):
+    assert bool(executed(f"./{path}", {path: b""}.get)) == is_script
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from itertools import takewhile
 from bencium_gates.readers.manifests.gradle import without_comments
 from bencium_gates.readers.settings.selection import Selection
 
-_TOKEN = re.compile(r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|\w++|[=!<>]=++|[^\s"']""")
+_TOKEN = re.compile(r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|\w++|[=!<>]=++|[^\s"']""")
 _FILTERS = ("excludeTags", "excludeCategories", "excludeGroups", "includeTags", "includeCategories")
 _SWITCHES = (("enabled", "false"), ("isEnabled", "false"), ("ignoreFailures", "true"), ("onlyIf", "false"))
 _FILLERS = ("(", ")", "<", ">", ".", ":", "configureEach", "class")

@@ -40,9 +40,9 @@ def test_a_table_under_a_like_name_needs_least(kept, excused):
 
 
 @pytest.mark.parametrize(("kept", "excused"), [(18, True), (16, False)])
-def test_an_older_test_must_take_in_nearly_all_of_it(kept, excused):
-    old = case("refund", WORDS) + case("banner", ["flag"])
-    assert is_excused(old, case("banner", ["flag", *WORDS[:kept]])) == excused
+def test_a_duplicate_that_shadows_it_must_hold_nearly_all_of_it(kept, excused):
+    old = case("refund", WORDS)
+    assert is_excused(old, old + case("refund", keeping(kept))) == excused
 
 
 @pytest.mark.parametrize(("host", "excused"), [("refund_coupon", True), ("refund_coupon_twice", False)])

@@ -36,7 +36,7 @@ def newly_deselected(
     found = _new_exclusions(before, after, is_first=old is None) | _narrowings(before, after, is_first=old is None)
     if not found or old_files is None:
         return sorted(found)
-    tests = _possible_tests(old_files(), before)
+    tests = _possible_tests(old_files(), [*before, after])
     if _stands_apart(after.folder, tests, is_first=old is None):
         return []
     return sorted(how for how, pattern in found.items() if not pattern or matching(pattern, tests))
@@ -50,9 +50,9 @@ def _read(path: str, data: bytes | None) -> Selection:
     return selection
 
 
-def _possible_tests(files: Collection[str], before: list[Selection]) -> set[str]:
-    entries = list(chain.from_iterable(entries for it in before for entries in it.inclusions.values()))
-    if len(entries) > _MAX_ENTRIES or any(selection.has_doctests for selection in before):
+def _possible_tests(files: Collection[str], selections: list[Selection]) -> set[str]:
+    entries = list(chain.from_iterable(entries for it in selections for entries in it.inclusions.values()))
+    if len(entries) > _MAX_ENTRIES or any(selection.is_any_file_a_test for selection in selections):
         return set(files)
     tests = {path for path in files if _TEST_LIKE.search(path) or may_hold_tests(path)}
     return tests.union(*(matching(entry, files) for entry in entries))

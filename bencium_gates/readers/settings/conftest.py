@@ -14,6 +14,7 @@ _BRANCHES = ("if_statement", "while_statement", "except_clause", "case_clause", 
 
 
 def read(name: str, text: str, selection: Selection) -> None:
+    selection.is_any_file_a_test = True
     if not any(word in text for word in ("collect", "skip", "xfail")):
         return
     root = syntax.parse(text, "python")

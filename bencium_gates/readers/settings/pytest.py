@@ -17,7 +17,7 @@ def read(name: str, text: str, selection: Selection) -> None:
     if "pytest" not in text:
         return
     options = _toml_options(text) if name.endswith(".toml") else _ini_options(text)
-    selection.has_doctests = "--doctest" in text
+    selection.is_any_file_a_test = "--doctest" in text
     _read_arguments(options.get("addopts", []), selection)
     for option in filter(options.get, _LISTS):
         selection.include(option, options[option])

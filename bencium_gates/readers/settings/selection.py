@@ -23,7 +23,7 @@ class Exclusion(NamedTuple):
 class Selection:
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        self.has_doctests = False  # so that any file may hold tests
+        self.is_any_file_a_test = False  # with doctests, or where other settings name the tests
         self.exclusions: dict[str, Exclusion] = {}  # by description
         self.inclusions: dict[str, list[str]] = {}  # each option that lists where tests are, and its entries
 

@@ -152,3 +152,8 @@ def test_no_encoding_or_rubbish_after_it_hides_a_deselection(path, tail):
     data = DESELECTING[path].replace("\n", "\r\n").encode("utf-8-sig") + tail
     assert newly_deselected(path, b"", data)
     assert newly_deselected(path, data, data) == []
+
+
+def test_a_conftest_does_not_say_which_files_are_tests():
+    new = b"collect_ignore = ['old.py', 'new.py']"
+    assert newly_deselected("conftest.py", b"", new, old_files=lambda: ["old.py"]) == ["collect_ignore old.py"]

@@ -119,7 +119,34 @@ def test_hooks_can_skip_ordinary_source(command):
     assert not may_be_executed("src/app.py", command)
 
 
-WORDS = [*TREE, *SCRIPTS, *["npm", "make", "bash", "cd", "ci", "&&", ";", "(", ")", "-C", "-c", "-m", "-f", "--", "-", ".", "$X", '"', "'", "\\", "\x00", "é"]]
+WORDS = [
+    *TREE,
+    *SCRIPTS,
+    *[
+        "npm",
+        "make",
+        "bash",
+        "cd",
+        "ci",
+        "&&",
+        ";",
+        "(",
+        ")",
+        "-C",
+        "-c",
+        "-m",
+        "-f",
+        "--",
+        "-",
+        ".",
+        "$X",
+        '"',
+        "'",
+        "\\",
+        "\x00",
+        "é",
+    ],
+]
 PREFIXES = ["", "A=1 ", "uv run ", "true && ", "(cd ci); ", "if "]
 FINDERS = ["./ci/check.sh", "bash ci/inner.sh", "python tools/check.py", "npm test", "yarn all", "make sub"]
 

@@ -37,7 +37,7 @@ def is_foreign(path: str) -> bool:
 
 def is_test_case(name: str) -> bool:
     """Whether this file's name is a test's, also in a language whose tests we do not read, such as a_spec.rb."""
-    if name.startswith(("test.", "tests.")):  # as often the script that starts the tests
+    if name.rpartition(".")[0] in ("test", "tests"):  # as often the script that starts the tests
         return False
     if name.endswith(CODE) and not name.endswith(".py") and any(mark in name for mark in _SPEC_MARKS):
         return True

@@ -166,7 +166,9 @@ def test_any_command_on_any_tree_finds_only_tracked_files(prefix, finder, rest, 
     assert all(path in tree and may_be_executed(path, command) for path, _ in found)
 
 
-@pytest.mark.parametrize(("path", "is_script"), [("a_spec.rb", False), ("a_test.php", False), ("test.js", True)])
+@pytest.mark.parametrize(
+    ("path", "is_script"), [("a_spec.rb", False), ("a_test.php", False), ("test.spec.js", False), ("test.js", True)]
+)
 def test_a_test_is_no_script_but_what_starts_tests_is(path, is_script):
     assert bool(executed(f"./{path}", {path: b""}.get)) == is_script
 

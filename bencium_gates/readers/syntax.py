@@ -28,7 +28,7 @@ _GRAMMARS = {  # name: its package, the package's function, and the extensions o
     "java": ("tree_sitter_java", "language", ("java",)),
 }
 STRINGS = frozenset({"string", "template_string", "string_literal", "interpreted_string_literal", "raw_string_literal"})
-MAX_SECONDS = 4.0  # recovery from errors can be quadratic; 5 MB of sound code takes under 2
+MAX_SECONDS = 4.0  # recovery from errors can be quadratic; 5 MB of sound code takes about 2
 _CHUNK = 2048
 _ANCHOR = 120  # bytes that are sought on the other side, to cut one long difference in two
 
@@ -144,7 +144,9 @@ def _parse_in_time(parser: Parser, data: bytes, earlier: Tree | None) -> Tree | 
     deadline = time.process_time() + MAX_SECONDS
 
     def read(offset: int, _: object) -> bytes:
-        return data[offset : offset + _CHUNK] if time.process_time() < deadline else b""
+        # The parser crashes if its input ends in the middle of a character.
+        may_stop = time.process_time() >= deadline and data[offset : offset + 1].isascii()
+        return b"" if may_stop else data[offset : offset + _CHUNK]
 
     tree = parser.parse(read, earlier) if earlier else parser.parse(read)
     # Parsing again reuses the whole tree, and lets its nodes take their text from `data` and not from `read`.

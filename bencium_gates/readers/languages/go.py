@@ -33,11 +33,11 @@ class GoLanguage(Language):
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         outline.standing = COLLECTED if outline.standing == COLLECTED else UNCOLLECTED
         skips = _build_constraints(outline.data)
-        for function in (statement for statement in statements if statement.type in _FUNCTIONS):
+        for function in filter(lambda statement: statement.type in _FUNCTIONS, statements):
             name, body = text(field(function, "name")), field(function, "body") or function
             if _is_test(name, body):
-                receiver = text(field(function, "receiver")).strip("()").split()[-1:]
-                suite = "".join(f"{word.lstrip('*')}." for word in receiver)
+                receiver = text(field(function, "receiver")).strip("() ").rpartition(" ")[2].lstrip("*")
+                suite = receiver and f"{receiver}."
                 _read_subtests(outline.add_case(suite, name, [function], [body]), 0)
                 continue
             helper = outline.add_helper(name, [function], [body])

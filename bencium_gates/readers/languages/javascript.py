@@ -16,8 +16,7 @@ _SUITES = ("describe", "context", "suite", "xdescribe", "xcontext", "fdescribe")
 _HOOKS = (b"before", b"beforeEach", b"beforeAll")
 _ALWAYS = ("skip", "todo", "fixme", "failing", "fails", "fail")
 _SOMETIMES = ("skipIf", "runIf", "if", "todoIf")
-_TABLES = ("each", "for")
-_MODIFIERS = {*_ALWAYS, *_SOMETIMES, *_TABLES, "only", "concurrent", "sequential", "serial", "parallel"}
+_MODIFIERS = {*_ALWAYS, *_SOMETIMES, "each", "for", "only", "concurrent", "sequential", "serial", "parallel"}
 _MODIFIERS |= {"describe", "test"}
 _SUBTESTS = ("test", "skip", "todo", "only")  # methods of the object that tap and node:test hand to a test
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
@@ -35,7 +34,7 @@ _MAY_HOLD_TESTS = (
     rb"\b[xf]?(?:it|test|specify|describe|context|suite|before|beforeEach|beforeAll)\b|\.(?:skip|todo|only)"
 )
 _MAY_HOLD_SUBTESTS = rb"(?:test|it|describe|skip|todo|only)(?: ?\(|<|\.[cefost])"
-_MAX_DEPTH = 200  # of nodes, so that the stack is safe
+_MAX_DEPTH = 120  # of nodes, so that the stack is safe
 
 
 class JavaScriptLanguage(Language):
@@ -108,6 +107,10 @@ class _Callee(NamedTuple):
     skips: tuple[Skip, ...] = ()
     is_method: bool = False
 
+    def modified(self, modifiers: list[str]) -> "_Callee":
+        skips = [Skip(name, always=name in _ALWAYS) for name in modifiers if name in _ALWAYS + _SOMETIMES]
+        return self._replace(modifiers=tuple(modifiers), skips=(*self.skips, *skips))
+
 
 class _ScriptReader:
     def __init__(self, outline: Outline) -> None:
@@ -126,22 +129,20 @@ class _ScriptReader:
         self.depth += 1
         for node in nodes if self.depth < _MAX_DEPTH else ():
             kind = node.type
-            if kind in ("call_expression", "binary_expression") and self._read_call(node, scope):
-                continue
-            if kind in _DECLARATIONS and not scope.test:
-                self._read_declaration(node)
-            if kind == "if_statement":
-                self._read_branch(node, scope)
-            elif kind == "expression_statement" and not scope.test:
+            if kind in _DECLARATIONS:
+                self._read_declaration(node, scope)
+            if kind == "expression_statement" and not scope.test:
                 self._read_statement(node, scope)
-            elif self._may_hold_tests(node, scope):
-                self._read(node.named_children, scope)
+            elif kind == "if_statement":
+                self._read_branch(node, scope)
+            elif not self._read_call(node, scope):
+                self._look_into(node, scope)
         self.depth -= 1
 
     def _read_statement(self, statement: Node, scope: _Scope) -> None:
         """Most statements are a plain test that has not changed since the last version."""
         outline, code, first = self.outline, statement.text, len(self.outline.cases)
-        if known := outline.plain_before.get(code):
+        if not self.has_aliases and (known := outline.plain_before.get(code)):
             outline.plain[code] = outline.add_case(scope.suite, known.name, known.whole, known.inside)
             return
         self._read(statement.named_children, scope)
@@ -150,10 +151,11 @@ class _ScriptReader:
             if not (case.skips or case.focused or case.parametrised or self.has_aliases):
                 outline.plain[code] = case
 
-    def _may_hold_tests(self, node: Node, scope: _Scope) -> bool:
-        if scope.test:
-            return _may_hold_subtests(node)
-        return node.type in _TRANSPARENT or self.has_aliases or bool(re.search(_MAY_HOLD_TESTS, node.text or b""))
+    def _look_into(self, node: Node, scope: _Scope) -> None:
+        """Most of a file is the code of tests, and a search of its text spares walking it."""
+        words = _MAY_HOLD_SUBTESTS if scope.test else _MAY_HOLD_TESTS
+        if (not scope.test and (self.has_aliases or node.type in _TRANSPARENT)) or re.search(words, node.text or b""):
+            self._read(node.named_children, scope)
 
     def _read_branch(self, branch: Node, scope: _Scope) -> None:
         first = len(self.outline.cases)
@@ -163,35 +165,26 @@ class _ScriptReader:
             self.outline.skip_from(first, [Skip("an enclosing if", never)])
         self._read(children(branch)[2:], scope)
 
-    def _read_declaration(self, node: Node) -> None:
+    def _read_declaration(self, node: Node, scope: _Scope) -> None:
         """Notes a named function, or another name for a test, as in `const onLinux = linux ? it : it.skip`."""
         name, value = text(field(node, "name")), field(node, "value") or field(node, "body") or node
         code = text(value)
-        if value.type == "statement_block" or "=>" in code or "function" in code:
+        if not scope.test and (value.type == "statement_block" or "=>" in code or "function" in code):
             self.outline.add_helper(name, [node], [value])
-        if name not in self.names and (callee := self._alias(name, value, code)):
+        if callee := _alias(name, value, code):
             self.names[name] = callee
             self.has_aliases = True
-
-    def _alias(self, name: str, value: Node, code: str) -> _Callee | None:
-        if code.startswith(("test.extend", "it.extend")):
-            return _Callee("test")
-        if ".skip" in code and "=>" not in code and value.type not in ("statement_block", *_FUNCTIONS):
-            return _Callee("describe" if "describe" in code else "it", (), (Skip(name, always=False),))
-        return None
 
     def _callee(self, node: Node) -> _Callee | None:
         if node.type == "identifier":
             return self.names.get(text(node))
-        if node.type == "parenthesized_expression":  # `(linux ? it : it.skip)`
-            words = [word for word in tokens(node) if word in self.names] if node.descendant_count < 50 else []
-            return _Callee(words[-1], (), (Skip("a conditional skip", False),)) if words else None
-        names = [link.name for link in LANGUAGE.chain(node)[0]]
-        if len(names) < 2 or not _MODIFIERS.issuperset(names[1:]):
+        if node.type == "parenthesized_expression" and node.descendant_count < 50:  # `(linux ? it : it.skip)`
+            words = list(filter(self.names.__contains__, tokens(node)))
+            return _Callee(words[-1], skips=(Skip("a conditional skip", always=False),)) if words else None
+        word, *modifiers = [link.name for link in LANGUAGE.chain(node)[0]] or [""]
+        if not modifiers or not _MODIFIERS.issuperset(modifiers):
             return None
-        callee = self.names.get(names[0]) or _Callee("test", is_method=True)
-        skips = [Skip(name, name in _ALWAYS) for name in names[1:] if name in _ALWAYS + _SOMETIMES]
-        return callee._replace(modifiers=tuple(names[1:]), skips=(*callee.skips, *skips))
+        return self.names.get(word, _Callee("test", is_method=True)).modified(modifiers)
 
     def _read_call(self, whole: Node, scope: _Scope) -> bool:
         """Reads a test, a suite or a hook, if this is one."""
@@ -216,40 +209,45 @@ class _ScriptReader:
     def _read_test(self, whole: Node, callee: _Callee, given: Node, scope: _Scope) -> None:
         first, arguments = len(self.outline.cases), children(given)
         title, is_literal = _title(given, arguments)
-        suite = scope.suite + scope.parents * callee.is_method
+        suite = scope.suite + scope.parents if callee.is_method else scope.suite
         inside = arguments[1:] if is_literal or len(arguments) > 1 else arguments
         if callee.word in _SUITES or "describe" in callee.modifiers:
             self.read_scope(inside, _Scope(f"{suite}{title} > ", "", scope.test, scope.nesting + 1, []))
         else:
-            case = self.outline.add_case(suite, title, [whole], inside, scope.test)
-            if not inside and not callee.skips:
-                case.skips = (Skip("a missing body", always=True),)
-            self._read_subtests(case, callee, scope)
-        if callee.modifiers or callee.skips or callee.word[0] == "f" or not is_literal or "${" in title:
-            self._mark(first, callee, is_table=not is_literal or "${" in title)
+            self._read_body(self.outline.add_case(suite, title, [whole], inside, scope.test), callee, scope)
+        self._mark(first, callee, is_table=not is_literal or "${" in title)
 
-    def _read_subtests(self, case: Case, callee: _Callee, scope: _Scope) -> None:
-        if any(map(_may_hold_subtests, case.inside)):
-            names = (
-                (scope.suite, f"{scope.parents}{case.name} > ") if callee.is_method else (f"{case.qualified} > ", "")
-            )
-            self.read_scope(case.inside, _Scope(*names, case, scope.nesting + 1, []))
+    def _read_body(self, case: Case, callee: _Callee, scope: _Scope) -> None:
+        if not case.inside and not callee.skips:
+            case.skips = (Skip("a missing body", always=True),)
+        if any(re.search(_MAY_HOLD_SUBTESTS, node.text or b"") for node in case.inside):
+            suite = scope.suite if callee.is_method else f"{case.qualified} > "
+            parents = f"{scope.parents}{case.name} > " if callee.is_method else ""
+            self.read_scope(case.inside, _Scope(suite, parents, case, scope.nesting + 1, []))
 
     def _mark(self, first: int, callee: _Callee, is_table: bool) -> None:
-        self.outline.skip_from(first, list(callee.skips))
-        for case in self.outline.cases[first:]:
-            case.focused |= "only" in callee.modifiers or callee.word in ("fit", "fdescribe")
-            case.parametrised |= is_table or any(table in callee.modifiers for table in _TABLES)
+        self.outline.skip_from(first, callee.skips)
+        is_focused = "only" in callee.modifiers or callee.word in ("fit", "fdescribe")
+        is_table = is_table or "each" in callee.modifiers or "for" in callee.modifiers
+        for case in self.outline.cases[first:] if is_focused or is_table else ():
+            case.focused |= is_focused
+            case.parametrised |= is_table
 
 
-def _may_hold_subtests(node: Node) -> bool:
-    return bool(re.search(_MAY_HOLD_SUBTESTS, node.text or b""))
+def _alias(name: str, value: Node, code: str) -> _Callee | None:
+    if code.startswith(("test.extend", "it.extend")):
+        return _Callee("test")
+    if ".skip" in code and "=>" not in code and value.type not in ("statement_block", *_FUNCTIONS):
+        return _Callee("describe" if "describe" in code else "it", skips=(Skip(name, always=False),))
+    return None
 
 
 def _function_and_call(node: Node) -> tuple[Node | None, Node]:
     if node.type == "call_expression":
         function = field(node, "function")
         return (function.named_children[-1] if function and function.type == "await_expression" else function), node
+    if node.type != "binary_expression":
+        return None, node
     # The grammar reads it.each<Row>`table`(...) as two comparisons.
     left, call = field(node, "left"), field(node, "right") or node
     is_table = call.type == "call_expression" and (call.text or b"").startswith(b"`")

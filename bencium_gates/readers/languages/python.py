@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from bencium_gates.readers.syntax import STRINGS, Node, children, descendants, field, text, tokens
 from bencium_gates.readers.tests.body import Body
@@ -240,11 +241,10 @@ def _mark(link: Link) -> list[Skip]:
 
 def _skipped_rows(whole: Node) -> Iterator[str]:
     """The values of each `pytest.param(..., marks=skip)`."""
-    for call in (call for decorator in _decorators(whole) for call in descendants(decorator, "call")):
-        if (callee := field(call, "function")) and text(callee.children[-1] if callee.children else callee) == "param":
-            arguments = children(field(call, "arguments"))
-            if any(text(field(given, "name")) == "marks" and _mentions_skip(text(given)) for given in arguments):
-                yield " , ".join(" ".join(tokens(given)) for given in arguments if given.type != "keyword_argument")
+    for call in chain.from_iterable(descendants(decorator, "call") for decorator in _decorators(whole)):
+        arguments = children(field(call, "arguments"))
+        if any(text(field(given, "name")) == "marks" and _mentions_skip(text(given)) for given in arguments):
+            yield " , ".join(" ".join(tokens(given)) for given in arguments if given.type != "keyword_argument")
 
 
 def _is_abstract(definition: Node, bases: set[str]) -> bool:

@@ -22,7 +22,7 @@ from bencium_gates.readers.tests.truth import fixed_truth, is_tautology
 EARLY_RETURN = Skip("an early return", always=False)
 _PASSES_ERROR_ON = ("reject", "fail", "append", "push", "add", "set")
 _EMPTY_RESULTS = ("", "None", "True", "true", "undefined", "Ok(())", "done()")
-_MAX_DEPTH = 150  # of nodes; what lies deeper does not count, and the stack is safe
+_MAX_DEPTH = 120  # of nodes; what lies deeper does not count, and the stack is safe
 
 
 class Assertion(NamedTuple):
@@ -109,15 +109,13 @@ class Body:
         self.ways_to_fail += not place.muted
         self._reports += 1
         for error in children(statement)[:1]:
-            self._read_chain(error, place, is_thrown=True)
+            self._read_chain(error, place, arguments=[])  # a class that is raised is called
 
-    def _read_chain(self, node: Node, place: _Place, is_thrown: bool = False) -> None:
-        links, start = self._dialect.chain(node)
-        if is_thrown and links and links[-1].arguments is None:
-            links[-1] = links[-1]._replace(arguments=[])  # a class that is raised is called
+    def _read_chain(self, node: Node, place: _Place, arguments: list[Node] | None = None) -> None:
+        links, start = self._dialect.chain(node, arguments)
         if start is not None:
             self._read([start], place)
-        for index, link in enumerate(links[:_MAX_DEPTH]):
+        for index, link in enumerate(links):
             if self._dialect.asserts(link) and (link.arguments is not None or len(links) > index + 1):
                 self._note_assertion(Assertion(link.name, node), place, is_tautology(links[index:]))
             elif link.arguments is not None:
@@ -132,10 +130,10 @@ class Body:
 
     def _note_assertion(self, assertion: Assertion, place: _Place, is_trivial: bool) -> None:
         self._reports += 1
-        if place.muted or is_trivial:
-            self.inert.append(place.muted or "is trivially true")
-        else:
+        if not (place.muted or is_trivial):
             self.live.append(assertion)
+        elif not place.in_subtest:  # which answers for itself
+            self.inert.append(place.muted or "is trivially true")
 
     def _note_call(self, link: Link, place: _Place) -> None:
         dialect = self._dialect

@@ -49,7 +49,7 @@ def _compare(outlines: list[tuple[Outline, Outline]]) -> Iterator[Weakening]:
 def _pair_in_place(old_file: Outline, new_file: Outline) -> tuple[list[Pair], list[Case], list[Case]]:
     """(Pairs with one qualified name, old tests with no partner, new tests with none). Equal texts pair first."""
     olds = [case for case in old_file.cases if case.standing != UNCOLLECTED]
-    news = sorted(new_file.cases[::-1], key=lambda case: case.standing)  # the best is popped first
+    news = sorted(new_file.cases, key=lambda case: -case.standing)[::-1]  # the best, and of those the first, is popped
     pairs: dict[Case, Case] = {}
     displaced = []
     for exact in (True, False):

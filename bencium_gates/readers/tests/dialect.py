@@ -7,6 +7,7 @@ from bencium_gates.readers.syntax import Node, children, field, text
 
 # What a kind of node is to the reader of bodies.
 BLOCK, BRANCH, SOMETIMES, CALL, MEMBER, ASSERT, THROW, TRY, WITH = range(9)
+_MAX_LINKS = 200  # what is left of a longer chain is the expression that it starts from
 
 
 class Skip(NamedTuple):
@@ -69,14 +70,15 @@ class Dialect:
         """Whether a row of a test's table that used to run is now marked to be skipped."""
         return False
 
-    def chain(self, node: Node | None) -> tuple[list[Link], Node | None]:
+    def chain(self, node: Node | None, arguments: list[Node] | None = None) -> tuple[list[Link], Node | None]:
         """The links of a chain from left to right, and the expression that it starts from, if that is not a name."""
         parts: list[tuple[str, list[Node] | None]] = []
-        arguments: list[Node] | None = None
-        while node is not None and (role := self.roles.get(node.type)) in (CALL, MEMBER):
+        for _ in range(_MAX_LINKS):
+            if node is None or (role := self.roles.get(node.type)) not in (CALL, MEMBER):
+                break
             if role == CALL:
                 callee, given = self.split_call(node)
-                arguments = given + arguments if arguments else given
+                arguments = given + (arguments or [])
                 if callee is not node:
                     node = callee
                     continue

@@ -1,5 +1,6 @@
 """What a language finds in one version of one file: its tests, and the functions that they may call."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from operator import attrgetter
 
@@ -90,7 +91,7 @@ class Outline:
         self.helpers.setdefault(name, []).append(helper)
         return helper
 
-    def skip_from(self, first: int, skips: list[Skip]) -> None:
+    def skip_from(self, first: int, skips: Sequence[Skip]) -> None:
         """Marks the tests that were added since there were `first` of them."""
         for case in self.cases[first:] if skips else ():
             case.skips += tuple(skips[:MAX_NESTING])

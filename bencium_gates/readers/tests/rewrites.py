@@ -113,19 +113,19 @@ class Rewrites:
         """Whether `new` does the work of `old` beside other work."""
         if self._share(old, new) < _PARAMETRISED or shadows(old, new):
             return False
-        is_table = new.parametrised or self._became_table(old, new)
-        words = self.words[new] | self._rows(old, new) if is_table else self.words[new]
+        if new.parametrised or self._became_table(old, new):
+            return self._has_row_for(new, old)
         if new in self.earlier:
-            is_akin = of_names(old, new) >= _AKIN
-            return self._has_gained(new, old, words, _RENAMED if is_table or is_akin else _MERGED)
-        held = share(self.likeness.weights(old), words)
-        if is_table:
-            return held >= _RENAMED or (self._score(old, new) >= 1 and self._stands_out(old, new))
-        return held >= _MERGED and self._stands_out(old, new)
+            return self._has_gained(new, old, self.words[new], _RENAMED if of_names(old, new) >= _AKIN else _MERGED)
+        return self._share(old, new) >= _MERGED and self._stands_out(old, new)
 
-    def _rows(self, old: Case, new: Case) -> set[str]:
-        """Words that are new outside the tests, where a table's rows may be."""
-        return self.likeness.outside_tests(new.outline) - self.likeness.outside_tests(old.outline)
+    def _has_row_for(self, table: Case, old: Case) -> bool:
+        outside = self.likeness.outside_tests  # where the rows may be
+        words = self.words[table] | (outside(table.outline) - outside(old.outline))
+        if table in self.earlier:
+            return self._has_gained(table, old, words, _RENAMED)
+        is_renamed = self._score(old, table) >= 1 and self._stands_out(old, table)
+        return is_renamed or share(self.likeness.weights(old), words) >= _RENAMED
 
     def _has_gained(self, host: Case, old: Case, words: set[str], needed: float) -> bool:
         """An edited test gets no credit for what it had."""
@@ -148,11 +148,10 @@ class Rewrites:
 
 
 def _has_grown(old: Case, new: Case) -> bool:
-    return old.text != new.text and (
-        len(new.code) > len(old.code)
-        or (new.parametrised and len(new.text) > len(old.text))
-        or new.parametrised > old.parametrised
-    )
+    if old.text == new.text:
+        return False
+    has_more_rows = new.parametrised and (len(new.text) > len(old.text) or not old.parametrised)
+    return has_more_rows or len(new.code) > len(old.code)
 
 
 def _loops(case: Case) -> int:

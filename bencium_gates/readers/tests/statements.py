@@ -3,6 +3,7 @@
 import re
 import time
 from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bencium_gates.readers.syntax import MAX_SECONDS, Node, Parse, children, parse
@@ -40,17 +41,24 @@ def _merge(paragraphs: list[bytes], known: dict[bytes, list[Node]], parsed: Pars
     for paragraph in paragraphs:
         starts_afresh, own = reached <= offset, known.get(paragraph)
         if own is None:
-            offset, own = offset + len(paragraph), []
-            while waiting and waiting[0].start_byte < offset:
-                node = waiting.popleft()
-                reached = node.end_byte
-                own += [node] if node.is_named and not node.is_extra else []
+            offset += len(paragraph)
+            taken = list(_take_before(offset, waiting))
+            reached, own = taken[-1].end_byte if taken else reached, list(filter(_is_code, taken))
         elif not starts_afresh:
             return None
         if starts_afresh and reached <= offset and len(paragraph) < _LONG:
             merged.known[paragraph] = own
         merged.nodes.extend(own)
     return merged
+
+
+def _take_before(offset: int, nodes: deque[Node]) -> Iterator[Node]:
+    while nodes and nodes[0].start_byte < offset:
+        yield nodes.popleft()
+
+
+def _is_code(node: Node) -> bool:
+    return node.is_named and not node.is_extra
 
 
 def _salvage(parsed: Parse, grammar: str) -> list[Node]:

@@ -1,7 +1,7 @@
 """Finds what takes the place of a test that is gone from its file: it moved, was renamed, merged or split."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import islice
 
 from bencium_gates.readers.tests.likeness import Likeness
@@ -16,18 +16,21 @@ def find_successors(gone: list[Case], fresh: list[Case], kept: list[Pair], after
     """Maps each test that lives on to its successor, or to None if it has several."""
     likeness = Likeness()
     moved: dict[Case, Case] = {}
-    for key in (lambda case: (case.name, case.text), _name_and_code, _code, _name):
-        pairs = _pair_by(key, gone, fresh)
-        moved.update(pair for pair in pairs if key is not _name or _is_namesake(*pair, likeness))
-        taken = set(moved.values())
-        gone, fresh = [old for old in gone if old not in moved], [new for new in fresh if new not in taken]
-    successors: dict[Case, Case | None] = dict(moved.items())
-    if gone:
-        successors |= Rewrites(fresh, [*kept, *moved.items()], after, likeness).match(gone)
-    for old in reversed(gone):  # a subtest comes after its parent
-        if old not in successors and _is_dissolved(old, successors):
+    for key in (_name_and_code, _code, _name):
+        for old, new in _pair_by(key, gone, fresh):
+            if key is not _name or _is_namesake(old, new, likeness):
+                moved[old] = new
+        gone, fresh = _without(gone, moved), _without(fresh, set(moved.values()))
+    successors = Rewrites(fresh, [*kept, *moved.items()], after, likeness).match(gone) if gone else {}
+    successors.update(moved)
+    for old in reversed(_without(gone, successors)):  # a subtest comes after its parent
+        if _is_dissolved(old, successors):
             successors[old] = None
     return successors
+
+
+def _without(cases: list[Case], taken: Container[Case]) -> list[Case]:
+    return [case for case in cases if case not in taken]
 
 
 def _pair_by(key: Callable[[Case], object], gone: list[Case], fresh: list[Case]) -> list[Pair]:

@@ -51,15 +51,14 @@ def spellings(assertions: list[Assertion]) -> set[bytes]:
 def new_skip(old: Case, new: Case) -> str | None:
     if new.focused and not old.focused:
         return "marked only, so other tests do not run"
+    has_moved, is_edited = old.qualified != new.qualified, old.text != new.text
     before, after = old.skips, new.skips
-    has_moved = old.qualified != new.qualified
-    if (has_moved or old.text != new.text) and (after := after + _skips_within(new, has_moved)):
-        before += _skips_within(old, has_moved)
-    if any(skip.always for skip in before):
-        return None
-    if added := _added(before, after):
+    if has_moved or is_edited:
+        after += _skips_within(new, has_moved)
+        before += _skips_within(old, has_moved) if after else ()
+    if added := after and _added(before, after):
         return f"skipped by {added.spelling}"
-    is_row_skipped = old.text != new.text and new.dialect.skips_old_row(old.whole, new.whole)
+    is_row_skipped = is_edited and new.dialect.skips_old_row(old.whole, new.whole)
     return "a row of its table is skipped" if is_row_skipped else None
 
 
@@ -71,6 +70,8 @@ def _skips_within(case: Case, with_parents: bool) -> tuple[Skip, ...]:
 
 def _added(before: tuple[Skip, ...], after: tuple[Skip, ...]) -> Skip | None:
     """A condition may be reworded, so a skip is new only if it always applies or there are more than there were."""
+    if any(skip.always for skip in before):
+        return None
     added = [skip for skip in after if skip.always]
     if not added and len(after) > len(before):
         added = sorted(after, key=set(before).__contains__)

@@ -32,7 +32,7 @@ def fixed_truth(node: Node | None) -> bool | None:
             return _either(_DECIDED_BY[operator], fixed_truth(left), fixed_truth(right))
         case [_, operator, _], [left, right] if operator in _EQUALS:
             return _compared(left, operator, right)
-    return " ".join(tokens(node)) not in _FALSE if _is_constant(node) else None
+    return _constant_truth(node)
 
 
 def is_tautology(chain: list[Link]) -> bool:
@@ -63,6 +63,10 @@ def _checks_nothing(check: str, arguments: list[Node]) -> bool:
         return len(arguments) > 1 and (_same_value(first, arguments[1]) or all(map(_is_constant, arguments)))
     subject = arguments[-1] if first.type in STRINGS else first  # JUnit 4 puts the message first
     return check in _PASSES_ON and fixed_truth(subject) is _PASSES_ON[check]
+
+
+def _constant_truth(node: Node) -> bool | None:
+    return " ".join(tokens(node)) not in _FALSE if _is_constant(node) else None
 
 
 def _either(decisive: bool, *truths: bool | None) -> bool | None:

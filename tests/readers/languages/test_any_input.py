@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bencium_gates.readers.settings.compare import newly_deselected
+from bencium_gates.readers.syntax import parse
 from bencium_gates.readers.tests.compare import weakenings
 from bencium_gates.readers.tests.parts import split_tests
 from bencium_gates.readers.tests.stubs import added_stubs
@@ -19,6 +20,7 @@ TEMPLATES = {
     "src/%s.rs": '#[test]\nfn {0}() {{\n    assert_eq!( run( "{0}", 1 ), {0}_result );\n}}\n',
     "src/test/%sTest.java": '@Test\nvoid {0}() {{\n    assertEquals( run( "{0}", 1 ), {0}_result );\n}}\n',
 }
+SLOW = {"ast", "dataclasses", "difflib", "importlib.resources", "json", "pathlib", "tomllib"}
 SETTINGS = ["pyproject.toml", "tox.ini", "conftest.py", "package.json", ".mocharc.yml", "pom.xml", "build.gradle"]
 FRAGMENTS = [
     *"()[]{}\"'`\\/#@:;,.=!<>\n\t\r\0 é",
@@ -88,15 +90,54 @@ def test_deep_nesting_hides_nothing(path, opening):
     assert found.rule == "test-removed"
 
 
-def test_an_ordinary_edit_imports_nothing_slow():
-    old = write("tests/test_%s.py", ["one", "two"])
-    program = (
-        "import sys; loaded = set(sys.modules); from bencium_gates.readers.tests.compare import weakenings;"
-        f"weakenings({{'tests/test_a.py': ({old!r}, {old.replace(b'1', b'2')!r})}});"
-        "print(*set(sys.modules) - loaded)"
+def imported_by(statement):
+    program = f"import sys; loaded = set(sys.modules); {statement}; print(*set(sys.modules) - loaded)"
+    return set(
+        subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     )
-    imported = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, check=True
-    ).stdout.split()
-    assert "bencium_gates.readers.tests.python" in imported
-    assert not {"ast", "typing", "dataclasses", "difflib", "pathlib", "json", "tomllib"} & set(imported)
+
+
+def test_asking_about_a_path_imports_no_parser():
+    asks = f"[l.may_hold_tests(path % 'a') for path in {list(TEMPLATES)}]"
+    imported = imported_by(f"import bencium_gates.readers.languages as l; {asks}")
+    assert {name.partition(".")[0] for name in imported} - sys.stdlib_module_names == {"bencium_gates"}
+    assert not SLOW & imported
+
+
+def test_an_ordinary_edit_imports_one_language_and_nothing_slow():
+    old = write("tests/test_%s.py", ["one", "two"])
+    imported = imported_by(
+        "from bencium_gates.readers.tests.compare import weakenings;"
+        f"weakenings({{'tests/test_a.py': ({old!r}, {old.replace(b'1', b'2')!r})}})"
+    )
+    assert {name for name in imported if ".languages." in name} == {"bencium_gates.readers.languages.python"}
+    assert not SLOW & imported
+
+
+@each_language
+@pytest.mark.parametrize(("opening", "closing"), [("f(", ")"), ("(", ")"), ("!", ""), ("a.b(1).", "")])
+def test_deep_nesting_inside_a_test_is_read_safely(path, opening, closing):
+    old = write(path, ["deep"])
+    new = old.replace(b", 1 )", f", {opening * 3000}x{closing * 3000} )".encode())
+    assert weakenings({path % "a": (old, new)})[0] == []
+
+
+def test_a_parse_that_takes_too_long_is_never_a_silent_pass(monkeypatch):
+    monkeypatch.setattr("bencium_gates.readers.syntax.MAX_SECONDS", 0)
+    old = write("%s_test.go", [f"slow{number}" for number in range(200)])
+    found, notes = weakenings({"slow_test.go": (old, old.replace(b"slow7(", b"Slow7(").replace(b"Test_Slow7", b"off"))})
+    assert [weakening.test for weakening in found] == ["Test_slow7"]
+    assert notes
+
+
+def test_a_parse_may_be_cut_off_inside_a_character(monkeypatch):
+    clock = iter([0, 0])
+    monkeypatch.setattr("time.process_time", lambda: next(clock, 99))
+    assert parse("a" + "é" * 3000, "java").has_error
+
+
+@each_language
+def test_bytes_that_are_not_utf8_hide_nothing(path):
+    old = write(path, ["first", "second"]).replace(b", 1 )", b', "caf\xe9" )')
+    (found,), _ = weakenings({path % "a": (old, old[: len(old) // 2])})
+    assert found.name.endswith("second")

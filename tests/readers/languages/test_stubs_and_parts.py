@@ -1,6 +1,7 @@
 import pytest
 
-from bencium_gates.readers.languages import is_test_file, is_test_settings, may_hold_tests
+from bencium_gates.readers.languages import is_test_file, may_hold_tests
+from bencium_gates.readers.paths import is_test_settings
 from bencium_gates.readers.tests.parts import split_tests
 from bencium_gates.readers.tests.stubs import added_stubs
 

@@ -1,0 +1,68 @@
+"""What is kept from the last version of a file must never change what is read in the next."""
+
+import random
+
+import pytest
+
+from bencium_gates.readers.syntax import grammar_of
+from bencium_gates.readers.tests.reading import read_outline
+from bencium_gates.readers.tests.statements import read_statements
+
+# A test, and lines that change the meaning of what is around them.
+SAMPLES = {
+    "test_a.py": (
+        "def test_{0}():\n    assert run({0})",
+        ['x = """', '"""', "@pytest.mark.skip", "if False:", "    return", "else:\n    pass", "# note", "class TestA:"],
+    ),
+    "a.test.ts": (
+        "it('{0}', () => {{\n  expect(run({0})).toBe(1)\n}})",
+        ["/*", "a */", "x = `", "`", "if (false)", "describe('a', () => {", "})", "const it = a ? test : test.skip"],
+    ),
+    "a_test.go": ("func Test_{0}(t *testing.T) {{\n\tt.Fatal({0})\n}}", ["/*", "a */", "var x = `", "`", "// note"]),
+    "a.rs": ("#[test]\nfn a{0}() {{\n    assert!(run({0}));\n}}", ["/*", "a */", "#[ignore]", "mod a {", "}", "// b"]),
+    "ATest.java": (
+        "@Test\nvoid a{0}() {{\n    assertTrue(run({0}));\n}}",
+        ["/*", "a */", "@Disabled", "class A {", "}"],
+    ),
+}
+
+
+def versions(path, seed):
+    """Each differs from the one before by a few paragraphs, and every fifth is sound again."""
+    chance, (test, lines) = random.Random(seed), SAMPLES[path]
+    sound = [test.format(number) for number in range(chance.choice([6, 120]))]
+    paragraphs = []
+    for step in range(20):
+        if step % 5 == 0:
+            paragraphs = list(sound)
+        first = chance.randrange(len(lines))
+        added = lines[first : first + 2] if chance.random() < 0.5 else [test.format(1000 + step)]
+        for place, paragraph in zip(sorted(chance.sample(range(len(paragraphs)), 2)), added, strict=False):
+            paragraphs.insert(place, paragraph)
+        yield "\n\n".join(paragraphs).encode()
+
+
+def spelt(statements):
+    return [(str(node), node.text) for node in statements.nodes], statements.parsed.root.has_error
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_statements_are_those_of_a_fresh_parse(path):
+    reused = 0
+    for seed in range(6):
+        earlier = None
+        for data in versions(path, seed):
+            earlier = read_statements(data, grammar_of(path), earlier)
+            assert spelt(earlier) == spelt(read_statements(data, grammar_of(path), None))
+            reused += len(earlier.parsed.data) < len(data)
+    assert reused > 15
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_an_outline_is_that_of_a_file_never_seen_before(path):
+    def summary(outline):
+        return [(case.qualified, case.text, case.skips, case.standing) for case in outline.cases]
+
+    for seed in range(3):
+        for step, data in enumerate(versions(path, seed)):
+            assert summary(read_outline(f"seen/{path}", data)) == summary(read_outline(f"{seed}/{step}/{path}", data))

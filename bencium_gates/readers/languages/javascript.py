@@ -142,8 +142,7 @@ class _ScriptReader:
     def _read_statement(self, statement: Node, scope: _Scope) -> None:
         """Most statements are a plain test that has not changed since the last version."""
         outline, code, first = self.outline, statement.text, len(self.outline.cases)
-        if not self.has_aliases and (known := outline.plain_before.get(code)):
-            outline.plain[code] = outline.add_case(scope.suite, known.name, known.whole, known.inside)
+        if not self.has_aliases and outline.add_unchanged(scope.suite, code):
             return
         self._read(statement.named_children, scope)
         if len(outline.cases) == first + 1 and (code or b"").startswith((b"it(", b"test(")):

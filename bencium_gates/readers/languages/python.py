@@ -103,6 +103,8 @@ class _ModuleReader:
 
     def _read_definition(self, whole: Node, suite: str, nesting: int, scope_skips: list[Skip]) -> str:
         outline, first = self.outline, len(self.outline.cases)
+        if unchanged := outline.add_unchanged(suite, whole.text):
+            return unchanged.name
         definition, decorators = field(whole, "definition") or whole, _decorators(whole)
         name, body = text(field(definition, "name")), field(definition, "body") or definition
         head = " ".join(map(text, decorators))
@@ -111,13 +113,14 @@ class _ModuleReader:
             own = [case for case in outline.cases[first:] if case.qualified == f"{suite}{name}::{case.name}"]
             self.classes.append((name, _bases(definition), own))
         elif self._is_test(name, head):
-            outline.add_case(suite, name, [whole], [body])
+            case = outline.add_case(suite, name, [whole], [body])
+            if not decorators:
+                outline.plain[case.text] = case
         else:
             helper = outline.add_helper(name, [whole], [body])
-            if "autouse" in head or name.lower().replace("_", "") in _SET_UP:
+            if _runs_before_tests(name, head):
                 scope_skips += helper.set_up_skips()
-        if head:
-            self._decorate(first, decorators, head)
+        self._decorate(first, decorators, head)
         return name
 
     def _is_test(self, name: str, head: str) -> bool:
@@ -125,6 +128,8 @@ class _ModuleReader:
         return name.startswith("test") and not is_fixture and not self.outline.path.endswith("conftest.py")
 
     def _decorate(self, first: int, decorators: list[Node], head: str) -> None:
+        if not head:
+            return
         if self.skip_aliases or _mentions_skip(head):
             self.outline.skip_from(first, self._marks(decorators))
         if any(word in head for word in ("parametr", "parameter", "given")):
@@ -199,6 +204,10 @@ class _ModuleReader:
 
 def _decorators(whole: Node) -> list[Node]:
     return children(whole)[:-1] if whole.type == "decorated_definition" else []
+
+
+def _runs_before_tests(name: str, head: str) -> bool:
+    return "autouse" in head or name.lower().replace("_", "") in _SET_UP
 
 
 def _bases(definition: Node) -> list[str]:

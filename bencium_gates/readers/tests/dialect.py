@@ -89,8 +89,12 @@ class Dialect:
             is_name = not node.child_count
             parts.append((text(node) if is_name else "?", arguments))
             node = None if is_name else node
-        links, owner = [], ""
-        for name, arguments in reversed(parts):
-            links.append(Link(owner, name, arguments))
-            owner = name
-        return links, node
+        return _linked(parts[::-1]), node
+
+
+def _linked(parts: list[tuple[str, list[Node] | None]]) -> list[Link]:
+    links, owner = [], ""
+    for name, arguments in parts:
+        links.append(Link(owner, name, arguments))
+        owner = name
+    return links

@@ -25,13 +25,14 @@ _FILLER = frozenset(
 )
 
 
-def words_of(code: str) -> set[str]:
+@lru_cache(maxsize=4096)  # most tests are the same from one version of a file to the next
+def words_of(code: str) -> frozenset[str]:
     """The parts of names, numbers, the words in strings, and whole strings."""
-    strings = {'"' + content for _, content in re.findall(_STRING, code)}
+    strings = frozenset('"' + content for _, content in re.findall(_STRING, code))
     return strings.union(*map(_parts, set(re.findall(_WORD, code))))
 
 
-def share(weights: Weights, words: set[str]) -> float:
+def share(weights: Weights, words: frozenset[str]) -> float:
     return sum(weight for word, weight in weights.items() if word in words) / (sum(weights.values()) or 1)
 
 
@@ -44,7 +45,7 @@ class Likeness:
     """Keeps what it has worked out, as each test is compared with many."""
 
     def __init__(self) -> None:
-        self.words: Callable[[Function], set[str]] = cache(lambda function: words_of(function.code))
+        self.words: Callable[[Function], frozenset[str]] = cache(lambda function: words_of(function.code))
         self.weights = cache(self._weights)
         self.outside_tests = cache(_words_outside_tests)
         self.names = cache(lambda outline: Counter(case.name for case in outline.cases))
@@ -73,7 +74,7 @@ def _stems(name: str) -> frozenset[str]:
     return frozenset(part[:4] for part in _parts(name))
 
 
-def _words_outside_tests(outline: Outline) -> set[str]:
+def _words_outside_tests(outline: Outline) -> frozenset[str]:
     tests = b" ".join(case.text for case in outline.cases if case.parent is None)
     everywhere, inside = (Counter(re.findall(_WORD, data.decode(errors="replace"))) for data in (outline.data, tests))
     return words_of(" ".join(everywhere - inside))

@@ -53,6 +53,14 @@ class Case(Function):
         self.qualified = suite + name  # waivers name a test by this, so its spelling must never change
         self.standing = outline.standing
 
+    def again(self, outline: "Outline", suite: str) -> "Case":
+        """The same test in a later version: what follows from its text stays, and what its place gave it goes."""
+        case = Case.__new__(Case)
+        case.__dict__ = self.__dict__.copy()
+        case.outline, case.qualified, case.standing = outline, suite + self.name, outline.standing
+        case.skips, case.parametrised, case.focused = (), False, False
+        return case
+
     @cached_property
     def code(self) -> str:
         """Without its subtests, which are tests of their own."""
@@ -85,6 +93,13 @@ class Outline:
             case.parent = parent
             self.subtests.setdefault(parent, []).append(case)
         return case
+
+    def add_unchanged(self, suite: str, statement: bytes | None) -> Case | None:
+        """Adds the plain test that this statement declared in the last version, if there was one."""
+        if known := self.plain_before.get(statement):
+            self.plain[statement] = known = known.again(self, suite)
+            self.cases.append(known)
+        return known
 
     def add_helper(self, name: str, whole: list[Node], inside: list[Node]) -> Function:
         helper = Function(self.dialect, name, whole, inside)

@@ -60,8 +60,8 @@ class Rewrites:
                 successors[old] = host
         return successors
 
-    def _reach(self, case: Case, after: Helpers) -> set[str]:
-        head = words_of(" ".join(map(without_comments, case.whole))) if case.parametrised else set()
+    def _reach(self, case: Case, after: Helpers) -> frozenset[str]:
+        head = words_of(" ".join(map(without_comments, case.whole))) if case.parametrised else frozenset()
         return head.union(*map(self.likeness.words, after.reached_from(case)))
 
     def _candidates(self, old: Case) -> list[Case]:
@@ -127,7 +127,7 @@ class Rewrites:
         is_renamed = self._score(old, table) >= 1 and self._stands_out(old, table)
         return is_renamed or share(self.likeness.weights(old), words) >= _RENAMED
 
-    def _has_gained(self, host: Case, old: Case, words: set[str], needed: float) -> bool:
+    def _has_gained(self, host: Case, old: Case, words: frozenset[str], needed: float) -> bool:
         """An edited test gets no credit for what it had."""
         weights, former = self.likeness.weights(old), self.earlier[host]
         had = self.likeness.words(former) | (words_of(former.text.decode()) if former.parametrised else set())
@@ -141,7 +141,7 @@ class Rewrites:
         gains = {new: gained for new in candidates if (gained := assertions & self._gained_assertions(new))}
         if len(gains) < 2 or len(set().union(*gains.values())) < max(2, _RENAMED * len(assertions)):
             return False
-        return share(self.likeness.weights(old), set().union(*(self.words[new] for new in gains))) >= _RENAMED
+        return share(self.likeness.weights(old), frozenset().union(*(self.words[new] for new in gains))) >= _RENAMED
 
     def _gained_assertions(self, new: Case) -> set[bytes]:
         return self.assertions(new) - (self.assertions(self.earlier[new]) if new in self.earlier else set())

@@ -66,23 +66,3 @@ def _load(name: str) -> Language:
 
 def _stem(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[0]
-
-
-_SETTINGS = {
-    **dict.fromkeys(("pytest.ini", ".pytest.ini", "setup.cfg", "tox.ini"), "pytest"),
-    **dict.fromkeys(("pyproject.toml", "pytest.toml", ".pytest.toml", "conftest.py"), "pytest"),
-    **dict.fromkeys(("package.json", "mocha.opts"), "node"),
-    **dict.fromkeys(("build.gradle", "build.gradle.kts"), "gradle"),
-    **dict.fromkeys(("pom.xml", "maven.config"), "maven"),
-    "Cargo.toml": "cargo",
-}
-_NODE_SETTINGS = ("jest.config.", "vitest.config.", "vitest.workspace.", "vite.config.", ".mocharc.")
-
-
-def runner_configured_by(path: str) -> str | None:
-    name = path.rpartition("/")[2]
-    return "node" if name.startswith(_NODE_SETTINGS) else _SETTINGS.get(name)
-
-
-def is_test_settings(path: str) -> bool:
-    return runner_configured_by(path) is not None

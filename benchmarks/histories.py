@@ -7,10 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from bencium_gates.evidence.signing import sign
-from bencium_gates.harness import receipts
-from bencium_gates.harness.plans import plan_digest
-from bencium_gates.harness.text import sha256
+from bencium_gates.formats.json_file import canonical
+from bencium_gates.formats.plans import plan_digest
+from bencium_gates.formats.text import sha256
+from bencium_gates.receipts import KINDS
+from bencium_gates.receipts.receipt import timestamp
+from bencium_gates.receipts.signing import sign
 
 START = 1_700_000_000
 ROWS = [f"Promise {number} holds" for number in range(20)]
@@ -61,9 +63,9 @@ class History:
             )
 
     def receipt(self, kind, digest, **facts):
-        when = receipts.timestamp(self.clock)
-        statement = receipts.statement(kind, kind, digest, {"time": when, "by": "Dev", **facts})
-        path, data = receipts.receipt_path(kind, digest, when), receipts.canonical(statement)
+        when = timestamp(self.clock)
+        statement = KINDS[kind].statement_of(kind, digest, {"time": when, "by": "Dev", **facts})
+        path, data = KINDS[kind].path_for(digest, when), canonical(statement)
         is_signed = self.key and kind in ("approval", "verify")
         return {path: data} | ({f"{path}.sig": sign(data, kind, self.key)} if is_signed else {})
 

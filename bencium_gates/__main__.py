@@ -1,3 +1,3 @@
-from bencium_gates.cli import main
+from bencium_gates.cli.main import main
 
 main()

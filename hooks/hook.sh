@@ -26,7 +26,28 @@ refs=$(cat)
 print_refs() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
 print_refs | run_kept "$@" || exit
 print_refs | "$bencium_gates" hook << hook >> "$@"
-{% else %}
+{% elif hook == "pre-commit" %}
 run_kept "$@" || exit
+export BENCIUM_GATES_COMMIT="$PPID ${GIT_AUTHOR_DATE-}"
 exec "$bencium_gates" hook << hook >> "$@"
+{% else %}
+# pre-commit leaves a note, good for one use, when only a citation in the message could still change its verdict.
+is_settled() {
+  note="${1%/*}/bencium-gates/skip-<< hook >>"
+  # shellcheck disable=SC3013
+  [ -w "$note" ] && [ -f "$GIT_INDEX_FILE" ] && [ "$note" -nt "$GIT_INDEX_FILE" ] || return
+  IFS= read -r commit <"$note" && : >"$note" && [ "$commit" = "$PPID ${GIT_AUTHOR_DATE-}" ] || return
+  size=0
+  while IFS= read -r line || [ -n "$line" ]; do
+    size=$((size + {% raw %}${#line}{% endraw %} + 1))
+    [ "$size" -lt 10000 ] || return
+    case "$line" in
+      *[Dd][Ee][Cc][Ii][Ss][Ii][Oo][Nn]*:*) return 1 ;;
+      *'------------------------ >8 ------------------------'*) break ;;
+    esac
+  done <"$1"
+}
+
+run_kept "$@" || exit
+is_settled "${1-}" || exec "$bencium_gates" hook << hook >> "$@"
 {% endif %}

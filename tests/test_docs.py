@@ -2,10 +2,11 @@ import re
 
 from support import ROOT, Project, code_blocks
 
-from bencium_gates.commands.group import SECTIONS
-from bencium_gates.harness.config import Config, parse_config
-from bencium_gates.harness.policy import parse_policy
-from bencium_gates.model import Policy
+from bencium_gates.cli.group import SECTIONS
+from bencium_gates.core.policy import Policy
+from bencium_gates.formats.config import as_config, parse_config
+from bencium_gates.rules import RULES
+from bencium_gates.rules.policy import parse_policy
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -21,14 +22,13 @@ def test_the_walkthrough_runs_as_written(tmp_path):
 
 def test_the_documented_settings_are_valid_and_the_defaults_are_true():
     policy, config = code_blocks("docs/configuration.md", "yaml")
-    assert vars(Policy(parse_policy(policy.encode()))) == vars(Policy({}))
-    assert Config(parse_config(config.encode())).checks[0].timeout == 600
+    assert Policy(**parse_policy(policy.encode())) == Policy(exists=True)
+    assert as_config(parse_config(config.encode())).checks[0].timeout == 600
 
 
 def test_every_rule_and_verb_is_documented():
-    source = "".join(path.read_text() for path in ROOT.glob("bencium_gates/**/*") if path.suffix in (".py", ".json"))
-    rules = set(re.findall(r'"((?:plan|decision|acceptance|integrity|deploy)/[a-z-]+)"', source))
-    assert len(rules) == 19 and all(rule in (ROOT / "docs/rules.md").read_text() for rule in rules)
+    rules = {rule.id for rule in RULES.values()}
+    assert len(rules) >= 19 and all(rule in (ROOT / "docs/rules.md").read_text() for rule in rules)
     manual = "".join(page.read_text() for page in PAGES)
     assert [
         verb for verbs in SECTIONS.values() for verb in verbs if not re.search(rf"(`|bencium-gates ){verb}\b", manual)

@@ -4,7 +4,7 @@ import pytest
 from support import Project
 
 from bencium_gates import __version__
-from bencium_gates.commands.group import SECTIONS
+from bencium_gates.cli.group import SECTIONS
 
 VERBS = [verb for verbs in SECTIONS.values() for verb in verbs]
 

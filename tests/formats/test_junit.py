@@ -5,12 +5,12 @@ import shutil
 import pytest
 from support import ROOT
 
-from bencium_gates.evidence import junit
+from bencium_gates.formats import junit
 
 
 @pytest.mark.parametrize("runner", ["vitest", "jest", "node"])
 def test_tests_are_found_by_the_names_that_people_know(tmp_path, runner):
-    report = junit.Report(f"{tmp_path}/**/*.xml")
+    report = junit.ExpectedReport(f"{tmp_path}/**/*.xml")
     shutil.copy(ROOT / f"tests/fixtures/junit/{runner}.xml", tmp_path)
     cases = report.cases()
     expected = {

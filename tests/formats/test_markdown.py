@@ -1,11 +1,11 @@
 import pytest
 from support import plan_text
 
-from bencium_gates.harness.acceptance import parse_checklist, with_ticks
-from bencium_gates.harness.decisions import is_record, matching, parse_record
-from bencium_gates.harness.plans import parse_plan
-from bencium_gates.harness.text import without_boxes
-from bencium_gates.model import Policy
+from bencium_gates.core.policy import Policy
+from bencium_gates.formats.acceptance import parse_checklist, with_ticks
+from bencium_gates.formats.decisions import is_record, matching, parse_record
+from bencium_gates.formats.plans import parse_plan
+from bencium_gates.formats.text import without_boxes
 
 
 def rows(text):
@@ -101,7 +101,7 @@ def test_no_status_is_accepted_and_an_unfilled_template_is_not():
 
 
 def test_record_names():
-    policy = Policy({"decisions": {"dirs": ["adr"]}})
+    policy = Policy(decision_dirs=["adr"])
     records = ["0008-slug.md", "ADR-148-slug.md", "ADR-002a-slug.md", "20201016-slug.md", "0009-template-engine.md"]
     others = ["README.md", "index.md", "template.md", "0000-template.md", "adr-template.md", "0001-a.png"]
     paths = [f"adr/{name}" for name in records + others if is_record(f"adr/{name}", policy)]

@@ -7,13 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bencium_gates.harness import acceptance, attestations, decisions, memory, plans, receipts, state, tasks
-from bencium_gates.harness.config import parse_config
-from bencium_gates.harness.pipelines import read_wiring
-from bencium_gates.harness.policy import parse_policy
-from bencium_gates.harness.text import without_boxes
-from bencium_gates.model import BadFile
-from bencium_gates.output.terminal import inert
+from bencium_gates.core.errors import BadFile
+from bencium_gates.core.text import inert
+from bencium_gates.formats import acceptance, attestations, decisions, memory, plans, state, tasks
+from bencium_gates.formats.config import parse_config
+from bencium_gates.formats.text import without_boxes
+from bencium_gates.hosts import read_wiring
+from bencium_gates.receipts.verify import Verify
+from bencium_gates.rules.policy import parse_policy
 
 PIECES = [
     "\n",
@@ -79,7 +80,7 @@ PARSERS = [
     tasks.parse_tasks,
     memory.demoted,
     state.parse_state,
-    receipts.parse_receipt,
+    Verify.parse,
     parse_config,
     parse_policy,
     partial(attestations.parse_attestations, kind="verify"),

@@ -4,13 +4,14 @@ import jsonschema
 import pytest
 from support import ROOT
 
-from bencium_gates.harness.config import Config, parse_config
-from bencium_gates.harness.policy import parse_policy
-from bencium_gates.model import BadFile, Policy
+from bencium_gates.core.errors import BadFile
+from bencium_gates.core.policy import Policy
+from bencium_gates.formats.config import as_config, parse_config
+from bencium_gates.rules.policy import parse_policy
 
 
 def config(text):
-    return Config(parse_config(text.encode()))
+    return as_config(parse_config(text.encode()))
 
 
 @pytest.mark.parametrize(
@@ -39,8 +40,10 @@ def test_a_comment_after_a_quoted_value_switches_nothing_off():
 
 
 def test_a_policy_in_any_letter_case():
-    policy = Policy(parse_policy(f"Plan:\n  REQUIRED: Yes\nsigned: [Verify]\naudit:\n  since: {'0' * 39}7\n".encode()))
-    assert (policy.plan_required, policy.signed, policy.since) == (True, ["verify"], "0" * 39 + "7")
+    policy = Policy(
+        **parse_policy(f"Plan:\n  REQUIRED: Yes\nsigned: [Verify]\naudit:\n  since: {'0' * 39}7\n".encode())
+    )
+    assert (policy.plan_required, policy.signed, policy.since) == (True, ("verify",), "0" * 39 + "7")
 
 
 @pytest.mark.parametrize(

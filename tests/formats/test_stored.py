@@ -7,7 +7,8 @@ import jsonschema
 import pytest
 from support import ROOT, code_blocks
 
-from bencium_gates.harness.receipts import KINDS, canonical
+from bencium_gates.formats.json_file import canonical
+from bencium_gates.receipts import KINDS
 
 DIGEST = "50ab770cf85b22037b6d83adf91fa1848f7326f50ce650b235af0b9c77efab52"
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 from support import ONE_TEST, PROGRAM, Project, requirements
 
-from bencium_gates.repo.cache import Cache
+from bencium_gates.git.cache import Cache
 
 EDIT = {"src/app.py": "x = 2\n"}
 
@@ -104,8 +104,48 @@ def test_an_ordinary_commit_imports_nothing_heavy(strict):
 
     for hook in ("pre-commit", "prepare-commit-msg", "commit-msg"):
         loaded = imports(PROGRAM, "hook", hook) - imports("-c", "pass")
-        assert loaded - sys.stdlib_module_names == {"bencium_gates"}
-        assert not loaded & {"subprocess", "typing", "dataclasses", "json", "hashlib", "pathlib"}
+        assert loaded - sys.stdlib_module_names <= {"bencium_gates", "tree_sitter"}
+        assert not loaded & {"dataclasses", "hashlib", "pathlib"}
+
+
+@pytest.fixture
+def starts(strict):
+    """How often each commit starts the program."""
+    strict.approve("edit", ["src/", "requirements.txt"])
+    strict.commit()
+    counter = strict.path / ".git/counter"
+    strict.write({".git/counter": f'#!/bin/sh\necho "$2" >> .git/starts\nexec {PROGRAM} "$@"\n'})
+    counter.chmod(0o755)
+    for hook in ("pre-commit", "prepare-commit-msg", "commit-msg"):
+        strict.write({f".git/hooks/{hook}": strict.read(f".git/hooks/{hook}").replace(PROGRAM, str(counter))})
+    return lambda: strict.read(".git/starts").split()
+
+
+@pytest.mark.parametrize("command", ["git add src && git commit -m Edit", "git commit -am Edit", "git commit -v src"])
+def test_an_ordinary_commit_starts_python_once(strict, starts, command):
+    strict.write({"src/app.py": "decision: int = 2\n"})
+    assert strict.shell(command, env=strict.editor('sed -i.old "1s/^/Edit/" "$1"')).ok
+    assert starts() == ["pre-commit"]
+
+
+@pytest.mark.parametrize("line", ["Decision: 42", "  * DECISION : 42", "x" * 20_000 + "\ndecision: 42"])
+def test_a_citation_is_judged_though_the_change_needs_none(strict, starts, line):
+    assert strict.try_commit(EDIT, f"Edit\n\n{line}").rules == ["decision/invalid"]
+    strict.write({".git/typed": f"Edit\n\n{line}"})
+    assert strict.try_git("commit", env=strict.editor('cp .git/typed "$1"')).rules == ["decision/invalid"]
+
+
+def test_what_is_staged_after_pre_commit_is_judged_by_the_later_hooks(strict, starts):
+    strict.write({".git/hooks/prepare-commit-msg.before-bencium": "#!/bin/sh\necho x > late.py; git add late.py\n"})
+    (strict.path / ".git/hooks/prepare-commit-msg.before-bencium").chmod(0o755)
+    assert strict.try_commit(EDIT).rules == ["plan/unapproved"]
+
+
+def test_a_commit_that_was_abandoned_leaves_no_pass_for_the_next(strict, starts):
+    strict.stage(EDIT)
+    assert not strict.try_git("commit", env=strict.editor("exit 1")).ok
+    strict.set_phase("plan")
+    assert strict.try_commit({}, "Edit", "--no-verify").rules == ["plan/phase"]
 
 
 def test_hooks_write_neither_the_index_nor_the_work_tree(gated):

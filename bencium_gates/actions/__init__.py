@@ -1,0 +1,1 @@
+"""One module to a verb. What several verbs share is in the packages beside them."""

@@ -1,0 +1,157 @@
+"""Writes the planning kit, the policy and the workflows. It overwrites nothing, so it is safe to run twice."""
+
+import json
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from bencium_gates.actions.adoption.interview import Answers
+from bencium_gates.actions.adoption.source import Source
+from bencium_gates.actions.work.project import Project
+from bencium_gates.core.errors import BadFile, GateError
+from bencium_gates.formats.acceptance import read_rows, runs_a_command
+from bencium_gates.formats.blocks import marked, with_block
+from bencium_gates.formats.config import read_config
+from bencium_gates.formats.json_file import load_json
+from bencium_gates.formats.paths import CONFIG, MEMORY, POLICY, STATE, TASKS
+from bencium_gates.formats.templates import render
+from bencium_gates.formats.yaml_file import load_yaml
+from bencium_gates.git import branches, files, settings
+from bencium_gates.hosts import CI_SERVICES
+from bencium_gates.readers.project.scan import Scan
+from bencium_gates.rules.policy import read_policy
+
+CLAUDE_SETTINGS = ".claude/settings.json"
+_BUILD_OUTPUT = {"pytest": "__pycache__/", "python": "__pycache__/", "npm": "node_modules/", "cargo": "target/"}
+
+
+class Kit:
+    def __init__(self, project: Project, answers: Answers, scan: Scan) -> None:
+        self._project, self._disk = project, project.disk
+        self._values: dict[str, Any] = {"answers": answers, "scan": scan}
+        self._answers = answers
+        self.notes: list[str] = []
+
+    def _existing(self, path: str) -> str | None:
+        """In any letter case: on many file systems a second spelling is the same file."""
+        folder, _, name = path.rpartition("/")
+        found = [child for child in self._disk.names(folder) if child.lower() == name.lower()]
+        return f"{folder}/{name if name in found else found[0]}".lstrip("/") if found else None
+
+    def _create(self, path: str, template: str, **values: Any) -> None:
+        if not self._existing(path) and not self._project.committed.has(path):
+            self._project.write(path, render(template, **self._values, **values))
+
+    def _extend(self, path: str, change: Callable[[bytes], bytes]) -> None:
+        path = self._existing(path) or path
+        try:
+            self._project.edit(path, change)
+        except GateError as error:  # a link or another encoding is the user's choice, and no reason to stop half way
+            self.notes.append(f"left as it is: {error}")
+
+    def _config_keys(self) -> set[str]:
+        document = self._disk.parsed(CONFIG, load_yaml)
+        return {key.lower() for key in document} if isinstance(document, dict) else set()
+
+    def check(self) -> None:
+        """Fail before anything is written."""
+        files.check_writable(POLICY)
+        read_policy(self._disk)
+        read_config(self._disk)
+
+    def write_settings(self) -> None:
+        keys = self._config_keys()
+        self._write_policy(keys)
+        self._create(CONFIG, "templates/config.yaml", taken=set())
+        if keys and "verify" not in keys:
+            block = marked(render("templates/config.yaml", **self._values, taken=keys))
+            self._extend(CONFIG, partial(with_block, block=block))
+        self._write_ignores()
+
+    def _write_policy(self, config_keys: set[str]) -> None:
+        kept_by_loop = any(map(self._disk.has, (MEMORY, STATE, ".harness/last-verify")))
+        is_loop = kept_by_loop and bool(config_keys & {"verify", "deploy", "rollback"})
+        if is_loop and not self._disk.has(POLICY):
+            self.notes.append(
+                "this is a bencium-loop project, so plan.required and acceptance.require_receipt are false: its"
+                f" prompts would be refused. Set them to true in {POLICY} once your agent uses `approve` and `verify`."
+            )
+        self._create(POLICY, "templates/gates.yaml", strict=not is_loop)
+
+    def _write_ignores(self) -> None:
+        self._create(".harness/.gitignore", "templates/gitignore")
+        if not settings.is_ignored(STATE, "--no-index"):
+            self._extend(".harness/.gitignore", partial(with_block, block=marked(render("templates/gitignore"))))
+        output = [pattern for tool, pattern in _BUILD_OUTPUT.items() if tool in self._answers.test]
+        if output and not self._existing(".gitignore"):
+            self._project.write(".gitignore", f"{output[0]}\n")
+
+    def write_documents(self) -> None:
+        if not any(name.lower().partition(".")[0] == "readme" for name in self._disk.names("")):
+            self._create("README.md", "templates/README.md")
+        for name in ("PRD.md", "ARCHITECTURE.md", TASKS):
+            self._create(name, f"templates/{name}")
+        for name in ("memory", "rules", "conventions", "glossary", "constraints"):
+            self._create(f".harness/{name}.md", f"templates/{name}.md")
+        self._write_checklist()
+        self._write_instructions()
+
+    def _write_instructions(self) -> None:
+        hides_claude = not self._existing("AGENTS.md") and bool(self._existing("CLAUDE.md"))
+        block = marked(render("templates/AGENTS.md", hides_claude=hides_claude), markdown=True)
+        # Many projects make one of these two a link to the other.
+        is_one_file = os.path.realpath("AGENTS.md") == os.path.realpath("CLAUDE.md")
+        self._extend(
+            "CLAUDE.md" if is_one_file and os.path.islink("AGENTS.md") else "AGENTS.md",
+            partial(with_block, block=block),
+        )
+        if is_one_file:
+            return
+        imports = marked("@AGENTS.md", markdown=True)
+        self._extend("CLAUDE.md", lambda data: data if b"@AGENTS.md" in data else with_block(data, imports))
+
+    def _write_checklist(self) -> None:
+        path, checks = read_policy(self._disk).acceptance_file, read_config(self._disk).checks
+        command = checks[0].cmd if checks else self._answers.test
+        row = render("templates/acceptance-row.md", command=command if "\n" not in command else "")
+        self._create(path, "templates/ACCEPTANCE.md", row=row)
+        rows = [found for found in read_rows(self._disk, path) if not found.deployed]
+        if not rows or (command and not runs_a_command(checks, rows)):
+            self._extend(path, partial(with_block, block=marked(row, markdown=True)))
+        if not command:
+            self.notes.append(
+                f"no test command is known, so `verify` fails until you add one to verify.cmd in {CONFIG}"
+            )
+
+    def write_workflows(self, source: Source, verify_in_ci: bool) -> None:
+        values = {"source": source, "branch": self._default_branch(), "verify_in_ci": verify_in_ci}
+        services = list(CI_SERVICES.values())
+        service = next((service for service in services if self._disk.has(service.sign)), services[0])
+        for path, template in service.workflows.values():
+            self._create(path, template, **values)
+        if service.next_step:
+            self.notes.append(service.next_step)
+        elif not read_config(self._disk).deploy:
+            self.notes.append(f"the deploy workflow's last job fails until you set deploy.cmd in {CONFIG}")
+
+    def _default_branch(self) -> str:
+        return branches.default_branch(self._project.repo) or branches.current_branch() or "main"
+
+    def load_context_in_claude(self) -> None:
+        self._extend(CLAUDE_SETTINGS, _with_session_hook)
+
+
+def _with_session_hook(data: bytes) -> bytes:
+    """With no matcher it runs at every start: new, resumed, cleared or compacted."""
+    command = "bencium-gates context"
+    if command.encode() in data:
+        return data
+    document = load_json(data or b"{}")
+    try:
+        starts = document.setdefault("hooks", {}).setdefault("SessionStart", [])
+        starts.append({"hooks": [{"type": "command", "command": command}]})
+    except AttributeError:
+        raise BadFile("hooks.SessionStart is not a list") from None
+    text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    return (text.replace("\n", "\r\n") if b"\r\n" in data else text).encode()

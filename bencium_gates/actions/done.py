@@ -1,0 +1,103 @@
+"""`bencium-gates done`."""
+
+from collections.abc import Sequence
+
+import click
+
+from bencium_gates.actions.proof.runner import Run
+from bencium_gates.actions.work import archive, planning
+from bencium_gates.actions.work.clean import clean_tree
+from bencium_gates.actions.work.planning import OpenPlan
+from bencium_gates.actions.work.project import Project
+from bencium_gates.actions.work.recording import Recorder
+from bencium_gates.actions.work.task import hash_of_tests, run_test, work_on
+from bencium_gates.cli.options import commit_option, key_option, plan_argument
+from bencium_gates.cli.outcome import Outcome, verb
+from bencium_gates.core.change import Change
+from bencium_gates.core.errors import Refusal
+from bencium_gates.core.fix import Fix, ours, then
+from bencium_gates.core.text import listed
+from bencium_gates.formats.paths import ARCHIVE, TASKS
+from bencium_gates.formats.plans import read_plan_digest
+from bencium_gates.formats.tasks import read_tasks, with_tick
+from bencium_gates.git import files
+from bencium_gates.readers.tests.stubs import added_stubs
+from bencium_gates.receipts.done import Done, DoneFacts
+from bencium_gates.receipts.red import Red
+
+
+@verb
+@plan_argument
+@click.option(
+    "--keep-stub", multiple=True, metavar="PATH", help="A file whose stubs are meant; the receipt lists them."
+)
+@commit_option
+@key_option
+def command(name: str | None, keep_stub: tuple[str, ...], commit: bool, key: str | None) -> Outcome:
+    """Close a plan: archive it and tick its task.
+
+    The work must be committed and add no stub. If the plan has a test, it must have been seen failing,
+    be unchanged since, and pass now.
+    """
+    project = Project()
+    plan = planning.choose(project, name)
+    plan.approved()
+    with clean_tree(project.repo, project.repo.commit("HEAD"), project.policy, error=Refusal):
+        stubs = _kept_stubs(work_on(project, plan).change, plan, keep_stub)
+    facts: DoneFacts = {"plan": plan.path, "title": plan.plan.title, "keptStubs": stubs, "archived": ""}
+    if plan.plan.test:
+        facts["red"], facts["run"] = _red(project, plan).path, _see_pass(project, plan, plan.plan.test).facts()
+    with files.locked():
+        receipt = _close(Recorder(project, key), plan, facts)
+        project.stage(f"chore: finish {plan.plan.title}" if commit else None)
+    first = () if commit else ("git", "commit", "-m", "chore: finish the plan")
+    data = {"receipt": receipt.path, "archived": facts["archived"]}
+    return Outcome(f"done: {facts['archived']}", data, next=Fix("", then(first, ours("verify", "--commit"))))
+
+
+def _kept_stubs(change: Change, plan: OpenPlan, kept: Sequence[str]) -> list[str]:
+    stubs: dict[str, str] = {}
+    for path in change.deltas:
+        old, new = change.sides(path)
+        stubs |= {f"{path}:{number}: {line}": path for number, line in added_stubs(path, old, new or b"")}
+    if refused := [stub for stub, path in stubs.items() if path not in kept]:
+        why = "finish the code and commit it; if it is meant to stay so, the receipt can say that"
+        fix = Fix(why, ours("done", plan.slug, "--keep-stub", stubs[refused[0]]))
+        raise Refusal(f"the task added a stub:{listed(refused)}", fix)
+    return list(stubs)
+
+
+def _red(project: Project, plan: OpenPlan) -> Red:
+    red = plan.red(project)
+    if red is None:
+        raise Refusal("the plan's test was never seen failing", plan.step("red"))
+    if edited := [path for path, seen in red.facts["tests"].items() if hash_of_tests(project.disk, path) != seen]:
+        fix = plan.step("red", "restore it, or see the new test fail")
+        raise Refusal(f"the test has changed since it was seen failing:{listed(edited)}", fix)
+    return red
+
+
+def _see_pass(project: Project, plan: OpenPlan, command: str) -> Run:
+    result = run_test(project, command)
+    if not result.passed:
+        raise Refusal(
+            f"the plan's test does not pass ({result.outcome})", plan.step("done", "fix the code, commit, then")
+        )
+    return result
+
+
+def _close(recorder: Recorder, plan: OpenPlan, facts: DoneFacts) -> Done:
+    project = recorder.project
+    if read_plan_digest(project.disk, plan.path) != plan.digest:
+        raise Refusal("it changed while its test ran", plan.step("done"), path=plan.path)
+    is_mine, has_task = planning.current_path(project) == plan.path, bool(read_tasks(project.disk).open)
+    files.check_writable(TASKS if has_task else ARCHIVE)
+    facts["archived"] = archive.next_path(project, f"plan-{plan.slug}")
+    receipt = recorder.permit(Done, plan.path, plan.digest, facts)
+    project.write(facts["archived"], project.disk.read(plan.path) or b"")
+    project.remove(plan.path)
+    if has_task:
+        project.edit(TASKS, lambda data: with_tick(data, plan.plan.title))
+    if is_mine:
+        project.set_phase("test", task="")
+    return receipt

@@ -1,0 +1,1 @@
+"""Running a project's commands, and turning what they show into receipts."""

@@ -1,0 +1,60 @@
+"""What `verify`, `smoke` and `deploy` share: evidence in, and a verdict out."""
+
+import os
+from collections.abc import Iterator
+
+from bencium_gates.actions.proof.results import Results
+from bencium_gates.actions.work.project import Project
+from bencium_gates.cli.options import read_input
+from bencium_gates.cli.outcome import Outcome
+from bencium_gates.cli.terminal import labelled
+from bencium_gates.core.errors import parse_file
+from bencium_gates.core.fix import Fix, ours
+from bencium_gates.core.text import count, joined, printable
+from bencium_gates.formats.attestations import Attestations, blank_form, form_text, parse_attestations
+from bencium_gates.formats.config import read_config
+from bencium_gates.receipts.runs import RESULT_WORDS
+from bencium_gates.receipts.verify import Verify, VerifyFacts, tally
+
+
+def read_evidence(project: Project, path: str | None, kind: type[Verify]) -> Attestations:
+    if path is None:
+        return {}
+    project.inputs.append(os.path.relpath(path))
+    url, name = read_config(project.disk).url, "standard input" if path == "-" else path
+    return parse_file(name, read_input(path), lambda data: parse_attestations(data, kind.kind, url))
+
+
+def tally_text(facts: VerifyFacts) -> str:
+    numbers = tally(facts)
+    return f"{count(numbers['checks'], 'check')}, {count(numbers['run'], 'row')} run, {numbers['attested']} attested"
+
+
+def outcome_of(project: Project, kind: type[Verify], results: Results, receipt: Verify | None) -> Outcome:
+    facts, word, lines = results.facts(), RESULT_WORDS[results.result], list(map(printable, _lines(results)))
+    form = blank_form(row.row for row in results.unproved)
+    if results.unproved:
+        fix = Fix(
+            "check these rows, fill this in, and pass it on stdin", ours(kind.kind, "--commit", "--evidence", "-")
+        )
+        lines += [labelled("help", (fix,)), form_text(form)]
+    level = project.trust.level(receipt) if receipt else "dry run, nothing written"
+    data = {
+        "result": word,
+        "level": level,
+        "receipt": receipt and receipt.path,
+        "counts": tally(facts),
+        "checks": facts["checks"],
+        "rows": facts["rows"],
+        "problems": results.problems,
+        "evidence_needed": form,
+    }
+    return Outcome(
+        joined(*lines, f"{kind.kind} {word} ({level}): {tally_text(facts)}"), data, results.result == "PASSED"
+    )
+
+
+def _lines(results: Results) -> Iterator[str]:
+    yield from (f"fail  check {check.check.name}: {check.reason}" for check in results.checks if check.reason)
+    yield from (joined(f"{row.status}  {row.row.text}", row.reason, by=": ") for row in results.rows)
+    yield from (f"fail  {problem}" for problem in results.problems)

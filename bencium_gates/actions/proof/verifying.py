@@ -1,0 +1,65 @@
+"""What `verify`, `smoke` and a re-run share: a receipt for their results, and ticks to match it."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from bencium_gates.actions.proof import attesting
+from bencium_gates.actions.proof.checking import run_checks
+from bencium_gates.actions.proof.results import Results
+from bencium_gates.actions.proof.runner import Runner
+from bencium_gates.actions.work.clean import Watch
+from bencium_gates.actions.work.project import Project
+from bencium_gates.actions.work.recording import Recorder
+from bencium_gates.core.text import first_few
+from bencium_gates.formats.acceptance import read_rows, rows_to_prove, with_ticks
+from bencium_gates.formats.attestations import Attestations
+from bencium_gates.receipts.verify import Verify
+
+V = TypeVar("V", bound=Verify)
+
+
+def smoke(project: Project, runner: Runner, attestations: Attestations) -> Results | None:
+    """None if there is no [deployed] row."""
+    rows = rows_to_prove(project.committed, project.policy.acceptance_file, deployed=True)
+    if not rows:
+        return None
+    results = run_checks(runner, [], rows, project.config.timeout)
+    attesting.apply(results, attestations, runner.env.get("DEPLOY_URL"))
+    if not attestations:
+        attesting.ask(results, runner)
+    if runner.interrupted:
+        results.problems.append("interrupted")
+    return results
+
+
+def note_changes(results: Results, watch: Watch) -> None:
+    if changed := watch.modified():
+        results.problems.append(f"tracked files changed during the run: {first_few(changed, 5)}")
+
+
+def conclude(recorder: Recorder, kind: type[V], results: Results, unattended: bool = False) -> V:
+    project, facts = recorder.project, results.facts()
+    if unattended:
+        facts["unattended"] = True
+    receipt = recorder.witness(kind, project.digest, facts)
+    # A tick that the gates would not accept from this receipt would make it impossible to commit.
+    may_tick = not results.problems and project.trust.counts(receipt)
+    _set_ticks(
+        project, {result.row.key: may_tick and bool(receipt.row_verdict(result.row.text)) for result in results.rows}
+    )
+    return receipt
+
+
+def untick_deployed(project: Project) -> None:
+    rows = read_rows(project.disk, project.policy.acceptance_file)
+    _set_ticks(project, {row.key: False for row in rows if row.deployed})
+
+
+def _set_ticks(project: Project, ticks: Mapping[tuple[str, bool], bool]) -> None:
+    path = project.policy.acceptance_file
+    if project.disk.has(path):
+        project.edit(path, lambda data: with_ticks(data, ticks))
+        # An earlier run, or a person, may have set the same ticks without committing them.
+        committed = {row.key: row.ticked for row in read_rows(project.committed, path)}
+        if path not in project.written and any(committed.get(key, tick) != tick for key, tick in ticks.items()):
+            project.written.append(path)

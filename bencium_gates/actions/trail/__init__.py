@@ -1,0 +1,1 @@
+"""The trail for an auditor."""

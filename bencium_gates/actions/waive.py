@@ -1,0 +1,75 @@
+"""`bencium-gates waive`."""
+
+import click
+
+from bencium_gates.actions.work.consent import consent
+from bencium_gates.actions.work.project import Project
+from bencium_gates.actions.work.recording import Recorder
+from bencium_gates.cli.options import by_option, key_option, words
+from bencium_gates.cli.outcome import Outcome, verb
+from bencium_gates.cli.terminal import tell
+from bencium_gates.core.errors import GateError, Refusal
+from bencium_gates.core.finding import Finding
+from bencium_gates.core.fix import Fix, ours, then
+from bencium_gates.core.text import count, listed
+from bencium_gates.engine import scope
+from bencium_gates.engine.audit import Audit
+from bencium_gates.engine.index import Index
+from bencium_gates.formats.json_file import canonical
+from bencium_gates.formats.text import sha256
+from bencium_gates.receipts.waiver import Waiver, WaiverFacts
+
+
+@verb
+@click.argument("reason", callback=words)
+@click.option("--for", "revisions", metavar="REV|A...B", help="Waive the findings of commits already made.")
+@click.option("--deploy", is_flag=True, help="Emergency: let HEAD's content past --allow-override for 24 hours.")
+@by_option
+@key_option
+def command(reason: str, revisions: str | None, deploy: bool, by: str | None, key: str | None) -> Outcome:
+    """Record that a person accepts the findings of the staged change.
+
+    A waiver lifts the findings that it lists, and no others. Commit it together with the change.
+    """
+    if deploy and revisions:
+        raise GateError("--deploy and --for cannot be combined")
+    project = Project()
+    facts: WaiverFacts = {"scope": "past" if revisions else "staged", "reason": reason, "findings": []}
+    if deploy:
+        project.repo.commit("HEAD")
+        tell(
+            "For 24 hours this content can be deployed with no audit and no verify. Every verdict will say OVERRIDDEN."
+        )
+        facts["scope"], subject, digest = "deploy", "content", project.digest
+        text, step = "override recorded", then(("git", "commit"), ours("deploy", "--allow-override"))
+    else:
+        found = _waivable(_of_commits(project, revisions) if revisions else _of_index(project))
+        tell(f"This waives:{listed([f'{finding.rule.id}: {finding.fact}' for finding in found], most=None)}")
+        facts["findings"] = Waiver.listing(found)
+        subject, digest = "findings", sha256(canonical(facts["findings"]))
+        text, step = f"waived {count(len(facts['findings']), 'finding')}", ("git", "commit")
+    word = consent(project.policy, Waiver.kind, "Record this waiver?", by)
+    receipt = Recorder(project, key, word).permit(Waiver, subject, digest, facts)
+    project.stage()
+    return Outcome(f"{text}: {receipt.path}", {"receipt": receipt.path, **facts, **word}, next=Fix("", step))
+
+
+def _of_index(project: Project) -> list[Finding]:
+    index = Index(project.repo)
+    project.policy = index.trust.policy  # the last valid one, if this change repairs a broken one
+    return index.judge_content() + index.judge_message("")
+
+
+def _of_commits(project: Project, revisions: str) -> list[Finding]:
+    audit = Audit(project.repo)
+    scope.named(audit, revisions)
+    return audit.findings
+
+
+def _waivable(findings: list[Finding]) -> list[Finding]:
+    refused = [finding for finding in findings if finding.blocks]
+    if found := [finding for finding in refused if not finding.rule.is_local]:
+        return found
+    if refused:
+        raise Refusal(f"no waiver lifts {refused[0].rule.id}", *refused[0].help)
+    raise Refusal("there is nothing to waive", Fix("stage the change first", ("git", "add", "<files>")))

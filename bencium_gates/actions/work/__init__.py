@@ -1,0 +1,1 @@
+"""A work tree, its plans and its records."""

@@ -1,0 +1,80 @@
+"""The one command to run next, and why."""
+
+from bencium_gates.actions.work.planning import OpenPlan
+from bencium_gates.actions.work.project import Project
+from bencium_gates.actions.work.releases import went_well
+from bencium_gates.core.fix import Fix, ours, then
+from bencium_gates.engine.release import Release
+from bencium_gates.formats.paths import CONFIG, is_source
+from bencium_gates.formats.tasks import read_tasks
+from bencium_gates.git import branches, worktree
+from bencium_gates.receipts.deploy import Deploy
+from bencium_gates.rules.hearing import Hearing
+from bencium_gates.rules.plan_unapproved import unlisted
+
+_NEW_PLAN = ours("next", "<title>")
+_COMMIT = Fix("commit what has changed", then(("git", "add", "--all"), ("git", "commit")))
+
+
+def next_step(project: Project, plan: OpenPlan | None, release: Release | None, deploy: Deploy | None) -> Fix:
+    if not project.policy.exists and not project.disk.has(CONFIG):
+        return Fix("adopt the gates", ours("init"))
+    if step := (plan and _before_building(project, plan)) or _while_building(project, plan, release):
+        return step
+    if release is None:
+        return _COMMIT
+    return _prove(release) or _ship(project, release, deploy) or _next_task(project)
+
+
+def _before_building(project: Project, plan: OpenPlan) -> Fix | None:
+    if plan.approval is None:
+        unfilled = f"fill in {plan.path}, then ask for approval"
+        return plan.step("approve", unfilled if plan.plan.problems else "ask a person to approve the plan")
+    if plan.plan.test and plan.red(project) is None:
+        return plan.step("red", "write the test, and see it fail")
+    return None
+
+
+def _while_building(project: Project, plan: OpenPlan | None, release: Release | None) -> Fix | None:
+    pending = worktree.uncommitted()
+    if not any(is_source(path, project.policy) for path in pending):
+        return plan.step("done", "once the work is committed, close the plan") if plan else _COMMIT if pending else None
+    if release and release.policy.plan_required:
+        change = worktree.change_to_disk(project.repo, project.committed, pending)
+        for path in unlisted(Hearing(change, project.trust))[:1]:
+            return _plan_for(project, plan, path)
+    return _COMMIT
+
+
+def _plan_for(project: Project, plan: OpenPlan | None, path: str) -> Fix:
+    if plan:
+        return plan.step("approve", f"{path} is not in the plan; undo it, or list it and ask again")
+    # After `done`, a review fix on the same branch needs no new plan.
+    is_finished = project.state().get("phase") in ("test", "deploy")
+    if is_finished and branches.current_branch() != branches.default_branch(project.repo):
+        return _COMMIT
+    return Fix(f"{path} has changed, and needs a plan", _NEW_PLAN)
+
+
+def _prove(release: Release) -> Fix | None:
+    if release.candidate.failed or release.candidate.rollback:
+        return Fix("plan the fix, or if none is needed verify again", _NEW_PLAN)
+    fixes = (fix for finding in release.findings for fix in finding.help if isinstance(fix, Fix))
+    return next((Fix("prove this content", fix.command) for fix in fixes), None)
+
+
+def _ship(project: Project, release: Release, deploy: Deploy | None) -> Fix | None:
+    if deploy and deploy.digest == release.digest:
+        if went_well(project, deploy):
+            return None
+        if deploy.facts["stage"] == "smoke":
+            return Fix("prove the [deployed] rows, or roll back", ours("smoke", "--commit"))
+    why = "ship it, if you were asked to (if not, `next` starts a task)"
+    return Fix(why, ours("deploy", "--commit")) if project.config.deploy else None
+
+
+def _next_task(project: Project) -> Fix:
+    tasks = read_tasks(project.disk)
+    if tasks.open:
+        return Fix(f"plan the next task: {tasks.open[0].title}", ours("next"))
+    return Fix("take a task from the roadmap", ours("promote")) if tasks.roadmap else Fix("start a task", _NEW_PLAN)

@@ -1,0 +1,74 @@
+"""A plan's life: drafted, approved, seen red, done."""
+
+import os
+from typing import NamedTuple
+
+from bencium_gates.actions.work.project import Project
+from bencium_gates.core.errors import GateError, Refusal
+from bencium_gates.core.fix import Fix, ours, run
+from bencium_gates.formats.paths import PLANS
+from bencium_gates.formats.plans import Plan, open_plans, plan_slug, read_plan, read_plan_digest
+from bencium_gates.formats.text import sha256
+from bencium_gates.receipts.approval import Approval
+from bencium_gates.receipts.done import Done
+from bencium_gates.receipts.receipt import time_in_name
+from bencium_gates.receipts.red import Red
+
+
+class OpenPlan(NamedTuple):
+    path: str
+    plan: Plan
+    digest: str
+    approval: Approval | None
+
+    @property
+    def slug(self) -> str:
+        return plan_slug(self.path)
+
+    def step(self, verb: str, why: str = "") -> Fix:
+        return Fix(why, ours(verb, self.slug))
+
+    @property
+    def test_digest(self) -> str:
+        """The subject of a `red` receipt. It outlives a rewording of the plan, but not of its test."""
+        return sha256(os.fsencode(f"{self.path}\n{self.plan.test}"))
+
+    def red(self, project: Project) -> Red | None:
+        disk = project.disk
+        red = next(filter(project.trust.counts, Red.intact(disk, self.test_digest)), None)
+        # A later task may have the same name and the same command.
+        later = [path for path in Done.paths(disk) if red and time_in_name(path) > time_in_name(red.path)]
+        return None if any(done.facts["plan"] == self.path for done in Done.intact_at(disk, later)) else red
+
+    def approved(self) -> Approval:
+        if self.approval is None:
+            raise Refusal("its present text is not approved", self.step("approve", "ask for approval"), path=self.path)
+        return self.approval
+
+
+def load(project: Project, path: str) -> OpenPlan:
+    disk = project.disk
+    plan, digest = read_plan(disk, path), read_plan_digest(disk, path) or ""
+    approvals = () if Done.closes(disk, digest) else Approval.intact(disk, digest)
+    return OpenPlan(path, plan, digest, next(filter(project.trust.counts, approvals), None))
+
+
+def current_path(project: Project) -> str | None:
+    """This work tree's plan. Other open plans may be other people's."""
+    path = f"{PLANS}/{project.state().get('task')}.md"
+    return path if project.disk.has(path) else None
+
+
+def choose(project: Project, name: str | None) -> OpenPlan:
+    """The plan with this slug or path; else this work tree's, or the only one."""
+    plans = open_plans(project.disk)
+    if name:
+        given = os.path.relpath(os.path.join(project.repo.invoked_in, name))
+        chosen = [path for path in plans if name in (plan_slug(path), path) or path == given]
+        problem = f"{name} is not a plan in {PLANS}"
+    else:
+        chosen = [path] if (path := current_path(project)) else plans
+        problem = f"there is {'more than one' if plans else 'no'} open plan"
+    if len(chosen) == 1:
+        return load(project, chosen[0])
+    raise GateError(problem, f"name one of: {', '.join(map(plan_slug, plans))}" if plans else run("next"))

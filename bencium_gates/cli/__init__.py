@@ -1,0 +1,1 @@
+"""The command line: dispatch, the error boundary, options, and what reaches the terminal."""

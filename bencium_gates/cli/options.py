@@ -1,0 +1,43 @@
+"""The options that verbs share, and the reading of what they name."""
+
+import sys
+
+import click
+
+from bencium_gates.core.errors import MAX_FILE_BYTES, BadFile, check_size
+from bencium_gates.formats.text import tidy
+from bencium_gates.git.disk import read_file
+from bencium_gates.receipts.trust import holds_a_key
+
+FILE = click.Path(dir_okay=False, resolve_path=True, allow_dash=True)
+
+plan_argument = click.argument("name", required=False, metavar="[PLAN]")
+commit_option = click.option("--commit", is_flag=True, help="Commit what this command writes, and nothing else.")
+key_option = click.option("--key", type=FILE, help="SSH key to sign the receipt with. [default: git's signing key]")
+by_option = click.option("--by", metavar="NAME", help="Without a terminal: the person whose word is being relayed.")
+jobs_option = click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Run N commands at once.")
+evidence_option = click.option("--evidence", type=FILE, help="JSON that attests rows with no command; - is stdin.")
+override_option = click.option("--allow-override", is_flag=True, help="Honour an emergency `waive --deploy`.")
+signers_option = click.option("--allowed-signers", type=FILE, help="Trust these keys, not the repository's own.")
+
+
+def words(_: click.Context, __: click.Parameter, value: str | None) -> str | None:
+    """A title or a reason: one line, and not blank."""
+    if value is not None and not tidy(value):
+        raise click.BadParameter("it is blank")
+    return value and tidy(value.encode(errors="replace").decode())
+
+
+def read_input(path: str) -> bytes:
+    if path != "-":
+        return read_file(path)
+    data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    check_size(len(data), "standard input")
+    return data
+
+
+def outside_signers(path: str | None) -> bytes | None:
+    signers = read_input(path) if path else None
+    if signers is not None and not holds_a_key(signers):
+        raise BadFile("holds no key", path=path or "")
+    return signers

@@ -1,0 +1,98 @@
+"""An audit: the ranges that it was asked for, and what it found in them."""
+
+from collections.abc import Sequence
+
+from bencium_gates.core.errors import GateError
+from bencium_gates.core.finding import Finding, Occasion, refuses
+from bencium_gates.core.fix import Fix, ours
+from bencium_gates.engine.excuses import STEPWISE
+from bencium_gates.engine.forecast import Forecast
+from bencium_gates.engine.judge import Judge, OnStep
+from bencium_gates.engine.past import Past
+from bencium_gates.formats.paths import POLICY
+from bencium_gates.git import history
+from bencium_gates.git.history import Step
+from bencium_gates.git.repository import Repository
+from bencium_gates.rules.hearing import Hearing
+from bencium_gates.rules.policy import valid_policy
+
+
+class Audit:
+    def __init__(self, repo: Repository, outside_signers: bytes | None = None, before_push: bool = False) -> None:
+        self.repo, self._judge, self._before_push = repo, Judge(repo, outside_signers), before_push
+        self.findings: list[Finding] = []  # the excused ones too
+        self.notes = self._judge.notes
+        self.ranges: list[str] = []
+        self.commits = 0
+
+    @property
+    def passed(self) -> bool:
+        return not refuses(self.findings)
+
+    def line(self, base: str | None, tip: str, on_step: OnStep = lambda *_: None) -> None:
+        """`base..tip`, or all of history when there is no base."""
+        found = history.complete(self.repo, f"{base}..{tip}" if base else tip)
+        steps = history.steps(found, tip)
+        if base and base != (steps[0].commit.parent if steps else tip):
+            self.branch(base, tip)
+            return
+        self.ranges.append(f"{base[:12]}..{tip[:12]}" if base else tip[:12])
+        self.commits += len(found)
+        trust, past = self._judge.trust_at(base), Past(self.repo, base)
+        for finding in self._judge.walk(steps, trust, past, self._before_since(steps, tip), on_step=on_step):
+            self.findings.append(finding.advised(_occasion(str(finding.commit)[:12], is_step=True)))
+
+    def branch(self, target: str, tip: str) -> None:
+        """`target...tip`: everything since the merge base as one change, under the target's policy."""
+        found = history.complete(self.repo, f"{target}..{tip}")
+        base = history.merge_base(target, tip)
+        if base is None:
+            raise history.too_shallow() if history.is_shallow() else GateError(f"{target} and {tip} share no history")
+        self.ranges.append(span := f"{target[:12]}...{tip[:12]}")
+        self.commits += len(found)
+        if not found:
+            return
+        judge, past, made = self._judge, Past(self.repo, base), list(reversed(found.values()))
+        trust = judge.trust_at(target)._replace(at=made[-1].time)
+
+        def honest(shown: list[Finding]) -> list[Finding]:
+            """The branch may be stacked on another, or meant for a fork's parent."""
+            return shown if refuses(shown) and judge.passes_stepwise(found, tip, trust, past.fork()) else []
+
+        hearing = Hearing(judge.as_one(base, made, onto=target), trust)
+        findings = judge.hear(hearing, past, {STEPWISE: honest} if self._before_push else {})
+        self.findings += [_of_branch(finding, tip, span) for finding in findings]
+        if not any(finding.blocks or finding.excuse == STEPWISE for finding in findings):
+            self.findings += Forecast(judge, target, base, made, trust, past).warnings()
+
+    def _before_since(self, steps: Sequence[Step], tip: str) -> int:
+        """How many of the first steps lie at or before `audit.since`."""
+        since = self._since(tip)
+        for number, step in enumerate(steps if since else ()):
+            if any(commit.id == since for commit in step.brought_in):
+                return number + (step.commit.id == since)
+        return 0
+
+    def _since(self, tip: str) -> str | None:
+        policy = valid_policy(self.repo.tree(tip))
+        if policy is None or policy.since is None:
+            return None
+        since = self.repo.find(policy.since)
+        if since is None and history.is_shallow():
+            raise history.too_shallow()
+        if since is None or history.merge_base(since, tip) != since:
+            fix = Fix("name a commit of the default branch, stage that, then", ours("waive", "<why>"))
+            raise GateError(f"audit.since names {policy.since}, which is not in this history", fix, path=POLICY)
+        return since
+
+
+def _occasion(revisions: str, is_step: bool) -> Occasion:
+    return Occasion(ours("waive", "--for", revisions, "<why>"), is_committed=True, is_step=is_step)
+
+
+def _of_branch(finding: Finding, tip: str, span: str) -> Finding:
+    if finding.excuse == STEPWISE:
+        finding = finding._replace(
+            headline=f"a pull request to the default branch would be refused: {finding.headline}"
+        )
+    return finding._replace(commit=tip).advised(_occasion(span, is_step=False))

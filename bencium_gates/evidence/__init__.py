@@ -1,1 +1,0 @@
-"""Gathering proof: running commands, reading reports, signing."""

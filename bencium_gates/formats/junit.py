@@ -1,0 +1,93 @@
+"""JUnit reports: which tests a check really ran."""
+
+import glob
+import os
+import re
+import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bencium_gates.core.errors import BadFile
+from bencium_gates.formats.text import tidy
+from bencium_gates.git.disk import read_file
+
+_CLOCK_GRAIN_SECONDS = 2  # the coarsest modification time among common file systems
+
+
+class Reported(NamedTuple):
+    """A test, as a report tells of it."""
+
+    name: str
+    suite: str
+    classname: str
+    status: str  # passed, failed or skipped
+
+
+def report_files(pattern: str) -> list[str]:
+    return [
+        os.path.normpath(path)
+        for path in ([pattern] if os.path.isfile(pattern) else glob.glob(pattern, recursive=True))
+    ]
+
+
+class ExpectedReport:
+    """Made before its check runs, so that it can tell this run's files from the last run's."""
+
+    def __init__(self, pattern: str) -> None:
+        self._pattern, self._start = pattern, time.time()
+        self._before = {path: os.stat(path).st_mtime_ns for path in report_files(pattern)}
+
+    def cases(self) -> list[Reported]:
+        times = {path: os.stat(path).st_mtime_ns for path in sorted(report_files(self._pattern))}
+        earliest = (self._start - _CLOCK_GRAIN_SECONDS) * 1e9
+        fresh = [path for path, when in times.items() if when != self._before.get(path) and when >= earliest]
+        if not fresh:
+            raise BadFile("this run did not write the report", path=self._pattern)
+        cases = [case for path in fresh for case in _read(path)]
+        if all(case.status == "skipped" for case in cases):
+            raise BadFile("the report holds no test that ran", path=self._pattern)
+        return cases
+
+
+def _read(path: str) -> Iterator[Reported]:
+    from xml.etree import ElementTree
+
+    from junitparser import TestCase
+
+    try:
+        root = ElementTree.fromstring(read_file(path))
+    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        raise BadFile(f"the report is not valid XML: {error}", path=path) from None
+    # Node's runner puts cases straight under <testsuites>, where a walk by suite would miss them.
+    for suite in root.iter():
+        for element in suite.findall("testcase"):
+            case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
+            failed = case.is_failure or case.is_error
+            yield Reported(
+                tidy(case.name or ""),
+                suite.get("name", ""),
+                case.classname or "",
+                "failed" if failed else "skipped" if case.is_skipped else "passed",
+            )
+
+
+def named(cases: Sequence[Reported], wanted: str) -> list[Reported]:
+    """The cases with this name, with all their parameters. `Owner::name`, `Owner.name` and `Owner > name` narrow it."""
+    wanted = tidy(wanted)
+
+    def is_called(case: Reported, name: str) -> bool:
+        bare = (case.name, case.name.partition("[")[0], case.name.partition("(")[0], case.name.partition("/")[0])
+        joined = (f"{case.suite} {name}", name.replace(" > ", " "))  # Jest puts only a space after a suite's title
+        return name in bare or case.name in joined or case.name.endswith((f" > {name}", f"::{name}"))
+
+    exact = [case for case in cases if is_called(case, wanted)]
+    qualified = re.fullmatch(r"(.+)(?:::| > |\.)(.+)", wanted.partition("[")[0])
+    if exact or not qualified:
+        return exact
+    name = wanted[qualified.start(2) :]
+    owners = set(re.findall(r"\w+", re.sub(r"\.py\b", "", qualified[1])))
+    return [
+        case
+        for case in cases
+        if is_called(case, name) and owners <= set(re.findall(r"\w+", f"{case.suite} {case.classname}"))
+    ]

@@ -1,1 +1,0 @@
-"""The rules: pure functions from a change and a policy to findings."""

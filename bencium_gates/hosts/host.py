@@ -1,0 +1,65 @@
+"""What a CI service and a hook runner must be able to do."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TextIO
+
+from bencium_gates.core.finding import Finding
+from bencium_gates.core.fix import Fix, Help
+from bencium_gates.core.tree import Tree
+from bencium_gates.git.repository import Repository
+from bencium_gates.hosts.wiring import Wiring
+
+
+class CIRun(NamedTuple):
+    pull_request: tuple[str, str] | None = None  # its target and its head
+    default_branch: str | None = None
+    branch: str | None = None
+    before: str | None = None  # where the branch was before this push
+
+
+class Protection(NamedTuple):
+    name: str
+    problem: str | None  # why it is off
+    help: Help
+
+
+class Host:
+    def wiring(self, path: str, data: bytes) -> Wiring:
+        """What one of its files does with us."""
+        raise NotImplementedError
+
+
+class CIService(Host):
+    sign: str  # a path that shows that a project uses it
+    workflows: Mapping[str, tuple[str, str]]  # gate: the file that `init` writes for it, and its template
+    next_step: str | None = None  # what is left to do by hand after that
+
+    def run(self) -> CIRun:
+        raise NotImplementedError
+
+    def is_read(self, path: str, tree: Tree) -> bool:
+        """Whether the service really reads this file of its own."""
+        return True
+
+    def publish(self, verdict: str, findings: Sequence[Finding], log: TextIO) -> None:
+        """Show a verdict in the service's own pages."""
+
+    def credentials(self) -> list[str]:
+        """Git settings with which a job may push."""
+        return []
+
+
+class HookRunner(Host):
+    def is_in_use(self, repo: Repository) -> bool:
+        raise NotImplementedError
+
+    def remedy(self, repo: Repository, hook: str) -> Fix | None:
+        """For a hook that does not fire, if that hook is this runner's to install."""
+        raise NotImplementedError
+
+    def protections(self, repo: Repository) -> Iterable[Protection]:
+        return ()
+
+    def probe_environment(self, repo: Repository, hook: str, scratch: str) -> dict[str, str]:
+        """What it needs to reach our hook when `doctor` fires it."""
+        return {}

@@ -1,1 +1,0 @@
-"""What people, programs and CI services read."""

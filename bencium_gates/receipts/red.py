@@ -1,0 +1,19 @@
+"""A plan's test was seen failing."""
+
+from typing import TypedDict
+
+from bencium_gates.receipts.receipt import Receipt
+from bencium_gates.receipts.runs import RunFacts
+
+
+class RedFacts(TypedDict):
+    plan: str
+    run: RunFacts
+    tests: dict[str, str]  # path: the SHA-256 of its tests
+
+
+class Red(Receipt[RedFacts]):
+    kind = "red"
+
+
+KIND = Red

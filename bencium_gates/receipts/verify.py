@@ -1,0 +1,63 @@
+"""The checks and the local rows were judged, for exactly this content."""
+
+from collections import Counter
+from typing import Literal, NotRequired, TypedDict
+
+from bencium_gates.receipts.content import ContentReceipt
+from bencium_gates.receipts.runs import Result, RunFacts
+
+Method = Literal["run", "attested", "carried", "none"]
+
+
+class CheckFacts(RunFacts):
+    name: str
+    status: str
+    reason: NotRequired[str]
+    junit: NotRequired[str]
+    tests: NotRequired[dict[str, int]]
+
+
+class RowFacts(TypedDict):
+    text: str
+    status: str
+    method: Method
+    proofs: list[str]
+    reason: NotRequired[str]
+    runs: NotRequired[list[RunFacts]]
+    evidence: NotRequired[str]
+    coversSha256: NotRequired[str]
+    carriedFrom: NotRequired[str]
+    review: NotRequired[dict[str, str]]
+
+
+class VerifyFacts(TypedDict):
+    result: Result
+    configuration: list[object]
+    checks: list[CheckFacts]
+    rows: list[RowFacts]
+    problems: NotRequired[list[str]]
+    passedTests: NotRequired[list[str]]
+    warnedTests: NotRequired[list[str]]
+    failedTests: NotRequired[list[str]]
+    reviewer: NotRequired[RunFacts]
+    unattended: NotRequired[bool]
+
+
+def tally(facts: VerifyFacts) -> dict[str, int]:
+    """How much was run, and how much only attested."""
+    methods = Counter(row["method"] for row in facts["rows"])
+    return {"checks": len(facts["checks"]), "run": methods["run"], "attested": methods["attested"] + methods["carried"]}
+
+
+class Verify(ContentReceipt[VerifyFacts]):
+    kind = "verify"
+    schema = "verify"
+    predicate_type = "https://in-toto.io/attestation/test-result/v0.1"
+
+    def row_verdict(self, text: str) -> bool | None:
+        """Whether it passes the row, or None if it does not speak of it."""
+        statuses = {row["status"] for row in self.facts["rows"] if row["text"] == text}
+        return statuses == {"pass"} if statuses else None
+
+
+KIND = Verify

@@ -1,0 +1,33 @@
+"""The one way round a gate: a person accepts the findings that it lists."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal, TypedDict
+
+from bencium_gates.core.finding import Finding
+from bencium_gates.receipts.receipt import Receipt
+
+
+class WaiverFacts(TypedDict):
+    scope: Literal["staged", "past", "deploy"]
+    reason: str
+    findings: list[dict[str, str]]
+
+
+class Waiver(Receipt[WaiverFacts]):
+    kind = "waiver"
+
+    @staticmethod
+    def listing(findings: Iterable[Finding]) -> list[dict[str, str]]:
+        keys = sorted({finding.key for finding in findings})
+        return [{"rule": rule, "path": path, "subject": subject} for rule, path, subject in keys]
+
+    @cached_property
+    def _keys(self) -> set[tuple[str, str, str]]:
+        return {(item["rule"], item["path"], item["subject"]) for item in self.facts["findings"]}
+
+    def lifts(self, finding: Finding) -> bool:
+        return finding.key in self._keys and not finding.rule.is_local
+
+
+KIND = Waiver

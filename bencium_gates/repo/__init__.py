@@ -1,1 +1,0 @@
-"""All access to git and to the files of a work tree."""

@@ -1,0 +1,36 @@
+"""The checks and the reviewer in config.yaml."""
+
+from collections.abc import Iterator
+
+from bencium_gates.core.finding import Finding
+from bencium_gates.formats.config import Check, Config, read_config
+from bencium_gates.formats.paths import CONFIG
+from bencium_gates.rules.check_weakened import CHANGED, KEEP_IT, check_weakened
+from bencium_gates.rules.hearing import Hearing
+
+
+def _check(hearing: Hearing) -> Iterator[Finding]:
+    before = hearing.config
+    after = hearing.change.tolerate(lambda: read_config(hearing.change.new)) or Config()
+    for check in before.checks:
+        if not any(_keeps(check, other) for other in after.checks):
+            yield Finding(RULE, CHANGED, CONFIG, *_fate(check, after), KEEP_IT)
+    if before.reviewer not in (None, after.reviewer):
+        fact = f"the reviewer is now `{after.reviewer}`" if after.reviewer else "the reviewer is gone"
+        yield Finding(RULE, CHANGED, CONFIG, fact, fact, KEEP_IT)
+
+
+def _keeps(old: Check, new: Check) -> bool:
+    return new.cmd == old.cmd and old.junit in (None, new.junit)
+
+
+def _fate(check: Check, after: Config) -> tuple[str, str]:
+    """The detail and the subject. That is the new content alone, so a waiver still fits after a second change."""
+    heir = next((other for other in after.checks if other.name == check.name), None)
+    if heir is None:
+        return f"`{check.cmd}` is gone", f"the checks are now {[kept.cmd for kept in after.checks]}"
+    now = f"is now `{heir.cmd}`" + (f" with report {heir.junit}" if heir.junit else "")
+    return f"`{check.cmd}` {now}", f"{heir.name} {now}"
+
+
+RULE = check_weakened(_check)

@@ -1,0 +1,115 @@
+"""Every source change is listed by an approved, open plan."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from bencium_gates.core.change import Change
+from bencium_gates.core.finding import Finding, Later, Occasion, Rule
+from bencium_gates.core.fix import Fix, Help, ours
+from bencium_gates.core.tree import Tree
+from bencium_gates.formats.paths import is_source
+from bencium_gates.formats.plans import open_plans, plan_slug, read_plan_digest
+from bencium_gates.readers.paths.manifests import compiled_from, is_lock_file, may_pin_versions
+from bencium_gates.receipts.approval import Approval
+from bencium_gates.receipts.done import Done
+from bencium_gates.rules import plan_phase
+from bencium_gates.rules.hearing import Hearing
+
+_PLANS_OFFERED = 3
+
+
+def _check(hearing: Hearing) -> Iterator[Finding]:
+    if hearing.is_planning and plan_phase.RULE.id not in hearing.policy.disable:
+        return  # one approval clears both rules, so a path is named once
+    for path in unlisted(hearing):
+        cure = partial(_is_approved_afterwards, hearing.change.new, path)
+        yield Finding(
+            RULE, "source changed that no approved, open plan lists", path, help=hearing.once(_help), cure=cure
+        )
+
+
+def unlisted(hearing: Hearing) -> list[str]:
+    paths = [path for path in hearing.change.deltas if is_source(path, hearing.policy)]
+    approvals = covering(hearing)
+    while paths and (approval := next(approvals, None)):
+        paths = [path for path in paths if not approval.lists(path)]
+    return [path for path in paths if not _is_mechanical(hearing.change, path)]
+
+
+def covering(hearing: Hearing) -> Iterator[Approval]:
+    """The approvals that speak for this change."""
+    change, plans = hearing.change, set()
+    for digest in _live_digests(hearing):
+        if (approval := _approval_of(hearing, digest)) and not Done.closes(change.onto, digest):
+            plans.add(approval.facts["plan"])
+            yield approval
+    # A branch can hold work done under an earlier approved wording of a plan that is still approved.
+    for earlier in Approval.added(change):
+        if earlier.facts["plan"] in plans and hearing.counts(earlier) and not Done.closes(change.onto, earlier.digest):
+            yield earlier
+
+
+def _approval_of(hearing: Hearing, digest: str) -> Approval | None:
+    return next(filter(hearing.counts, Approval.intact(hearing.change.result, digest, hearing.change)), None)
+
+
+def _digest(change: Change, path: str) -> str | None:
+    return change.tolerate(lambda: read_plan_digest(change.result, path))
+
+
+def _live_digests(hearing: Hearing) -> Iterator[str]:
+    """Of the plans that are open, and those that this very change finishes."""
+    change = hearing.change
+    yield from filter(None, (_digest(change, path) for path in open_plans(change.result)))
+    for done in Done.added(change):
+        if hearing.counts(done) and _digest(change, done.facts["archived"]) == done.digest:
+            yield done.digest
+
+
+def _is_mechanical(change: Change, path: str) -> bool:
+    """What update bots do. They pass on content, so nobody is trusted by name."""
+    if is_lock_file(path) or any(map(change.old.has, compiled_from(path))):
+        return True
+    old, new = change.deltas[path]
+    if not (old and new and old[0] == new[0] and may_pin_versions(path)):
+        return False
+    from bencium_gates.readers.manifests.versions import is_version_only  # which most commits never need
+
+    before, after = change.sides(path)
+    return before is not None and after is not None and is_version_only(path, before, after)
+
+
+def _help(hearing: Hearing) -> Help:
+    change, fixes = hearing.change, []
+    for path in open_plans(change.result)[:_PLANS_OFFERED]:
+        digest, approve = _digest(change, path), ours("approve", plan_slug(path))
+        if digest and Done.closes(change.onto, digest):
+            continue
+        if digest and _approval_of(hearing, digest):
+            fixes.append(Fix(f"list them under ## Files in {path}, and ask for approval again", approve))
+        else:
+            fixes.append(Fix(f"{path} has no approval that counts for its present text; ask for one", approve))
+    otherwise = "or, if that is someone else's work, plan yours" if fixes else "plan this work"
+    return (*fixes, Fix(otherwise, ours("next", "<title>")))
+
+
+def _advise(finding: Finding, occasion: Occasion) -> Help:
+    late = "an approval that comes afterwards records these files as already changed, and clears this"
+    return (*finding.help, late) if occasion.is_committed else finding.help
+
+
+def _is_approved_afterwards(then: Tree, path: str, later: Later) -> bool:
+    approvals = later.tree.derived(_by_path_already_changed, partial(_by_path_already_changed, later.tree))
+    return any(not then.has(approval.path) and later.counts(approval) for approval in approvals.get(path, ()))
+
+
+def _by_path_already_changed(tree: Tree) -> dict[str, list[Approval]]:
+    by_path = defaultdict(list)
+    for approval in Approval.intact(tree):
+        for path in approval.facts["alreadyChanged"]:
+            by_path[path].append(approval)
+    return by_path
+
+
+RULE = Rule("plan/unapproved", _check, _advise)

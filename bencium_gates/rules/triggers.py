@@ -1,0 +1,71 @@
+"""What counts as a real decision."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bencium_gates.core.change import Change
+from bencium_gates.formats.patterns import matches
+from bencium_gates.readers.paths.infrastructure import infrastructure_kind
+from bencium_gates.readers.paths.manifests import compiled_from, is_manifest
+from bencium_gates.rules.hearing import Hearing
+
+DEPENDENCY = "dependency"
+WATCHED = "path that needs a decision"
+
+
+class Trigger(NamedTuple):
+    kind: str
+    action: str
+    path: str
+    subject: str = ""
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """A record may call it by any of these."""
+        folder, _, filename = self.path.rpartition("/")
+        return (self.subject, *self.aliases) if self.subject else tuple(filter(None, (self.path, filename, folder)))
+
+    @property
+    def needs_fresh_record(self) -> bool:
+        """The record that chose a thing cannot also explain dropping it, or every later change to it."""
+        return self.action == "removed" or self.kind == WATCHED
+
+    @property
+    def bullet(self) -> str:
+        where = f" in `{self.path}`" if self.subject else ""
+        return f"`{self.names[0]}` {self.action}{where}"
+
+
+def triggers(hearing: Hearing) -> list[Trigger]:
+    watched = (path for path in hearing.change.deltas if matches(hearing.policy.decision_patterns, path))
+    return [*_dependencies(hearing), *_definitions(hearing.change), *(Trigger(WATCHED, "changed", p) for p in watched)]
+
+
+def _dependencies(hearing: Hearing) -> list[Trigger]:
+    change = hearing.change
+
+    def is_compiled(path: str) -> bool:
+        return any(change.old.has(source) or change.new.has(source) for source in compiled_from(path))
+
+    files = hearing.files(lambda path: is_manifest(path) and not is_compiled(path))
+    if not files:
+        return []
+    from bencium_gates.readers.manifests.dependencies import dependency_changes  # which most commits never need
+
+    changes, notes = dependency_changes(files)
+    change.notes += notes
+    return [Trigger(DEPENDENCY, "added" if c.added else "removed", c.path, c.name, c.aliases) for c in changes]
+
+
+def _definitions(change: Change) -> Iterator[Trigger]:
+    """Files that come or go, unless their content only moves."""
+    found = {
+        path: (kind, new is None, entry[1])
+        for path, (old, new) in change.deltas.items()
+        if None in (old, new) and (entry := old or new) and (kind := infrastructure_kind(path))
+    }
+    moves = set(found.values())
+    for path, (kind, is_removed, content) in found.items():
+        if (kind, not is_removed, content) not in moves:
+            yield Trigger(kind, "removed" if is_removed else "added", path)

@@ -55,7 +55,7 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
 
 
 def _of_index(project: Project) -> list[Finding]:
-    index = Index(project.repo)
+    index = Index(project.repo, project.head, project.repo.staged(project.head))
     project.policy = index.trust.policy  # the last valid one, if this change repairs a broken one
     return index.judge_content() + index.judge_message("")
 

@@ -7,8 +7,8 @@ import click
 from bencium_gates import __version__
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.fix import NAME, run
+from bencium_gates.core.hooks import HOOK_IDS
 from bencium_gates.core.registry import Registry
-from bencium_gates.hosts.hooks import HOOK_IDS
 
 SECTIONS = {
     "Set up": ("init", "install", "uninstall", "doctor", "completion"),

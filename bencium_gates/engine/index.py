@@ -25,9 +25,8 @@ _REVERTED_AT_ONCE = 50
 
 
 class Index:
-    def __init__(self, repo: Repository) -> None:
-        self.repo, self.head = repo, repo.head()
-        self.change = repo.staged(self.head)
+    def __init__(self, repo: Repository, head: str | None, staged: Change) -> None:
+        self.repo, self.head, self.change = repo, head, staged
         policy = self._policy()
         self.trust = Trust(policy, signers_of(self.change.old) if policy.signed else b"")
 

@@ -1,6 +1,5 @@
 """JSON that has one reading only."""
 
-import json
 from typing import Any
 
 from bencium_gates.core.errors import BadFile
@@ -17,6 +16,8 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def load_json(data: bytes) -> Any:
+    import json
+
     too_deep = BadFile(f"is nested deeper than the limit of {MAX_DEPTH} levels")
     try:
         document = json.loads(decode(data), object_pairs_hook=_unique)
@@ -35,4 +36,6 @@ def load_json(data: bytes) -> Any:
 
 def canonical(document: object) -> bytes:
     """The form in which a receipt is written, compared and signed."""
+    import json
+
     return (json.dumps(document, indent=2, sort_keys=True) + "\n").encode()

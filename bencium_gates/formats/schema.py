@@ -1,6 +1,5 @@
 """The shipped JSON Schemas are the only definition of a valid file."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -10,6 +9,7 @@ from typing import Any
 
 from bencium_gates.core.errors import BadFile
 from bencium_gates.core.text import listed
+from bencium_gates.formats.json_file import load_json
 
 HasFormat = Callable[[Any], bool]  # whether a value has a `format` that a schema names
 
@@ -20,17 +20,22 @@ _MOST_PROBLEMS = 100
 @cache
 def _schema(name: str) -> Any:
     with open(f"{os.path.dirname(__file__)}/../schemas/{name}.schema.json", "rb") as file:
-        return json.load(file)
+        return load_json(file.read())
+
+
+@cache
+def _validator(name: str, *formats: tuple[str, HasFormat]) -> Any:
+    from jsonschema import Draft7Validator, FormatChecker
+
+    checker = FormatChecker(formats=())
+    for format_name, has_format in formats:
+        checker.checks(format_name)(has_format)
+    return Draft7Validator(_schema(name), format_checker=checker)
 
 
 def validate(data: Any, name: str, formats: Mapping[str, HasFormat] = {}) -> None:
     """Refuses with all that is wrong, so that one round of editing mends a file."""
-    from jsonschema import Draft7Validator, FormatChecker
-
-    checker = FormatChecker(formats=())
-    for format_name, has_format in formats.items():
-        checker.checks(format_name)(has_format)
-    errors = islice(Draft7Validator(_schema(name), format_checker=checker).iter_errors(data), _MOST_PROBLEMS)
+    errors = islice(_validator(name, *formats.items()).iter_errors(data), _MOST_PROBLEMS)
     problems = list(dict.fromkeys(problem for error in errors for problem in _problems(error)))
     if len(problems) > 1:
         raise BadFile(f"has several problems:{listed(problems, most=None)}")

@@ -30,15 +30,6 @@ class Cache:
         payload = marshal.dumps(value)
         jot(self._path(key), _checksum(key, payload) + payload)  # a reader that meets half of it sees a wrong sum
 
-    def take(self, key: str) -> Any:
-        """Get a value that may be used only once."""
-        value = self.get(key)
-        try:
-            os.unlink(self._path(key))
-        except OSError:
-            return None
-        return value
-
 
 def jot(path: str, data: bytes) -> None:
     """Write a file that nothing depends on, if that is allowed, and never through a link."""

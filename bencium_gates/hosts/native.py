@@ -7,12 +7,12 @@ from pathlib import Path
 
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.fix import Fix, run
+from bencium_gates.core.hooks import BACKSTOP, HOOK_IDS
 from bencium_gates.core.program import executable
 from bencium_gates.formats.templates import render
 from bencium_gates.git import files, settings, writing
 from bencium_gates.git.process import git
 from bencium_gates.git.repository import Repository
-from bencium_gates.hosts.hooks import BACKSTOP, HOOK_IDS
 from bencium_gates.hosts.host import HookRunner, Protection
 from bencium_gates.hosts.scripts import wiring_of_text
 from bencium_gates.hosts.wiring import Wiring

@@ -11,6 +11,7 @@ from typing import Any
 
 from bencium_gates.core.errors import GateError, Refusal
 from bencium_gates.core.fix import Fix
+from bencium_gates.core.hooks import HOOK_IDS
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.blocks import marked, with_block
 from bencium_gates.formats.markdown import Editor
@@ -18,7 +19,6 @@ from bencium_gates.formats.yaml_file import as_list, as_mapping, load_yaml
 from bencium_gates.git import settings
 from bencium_gates.git.process import ask
 from bencium_gates.git.repository import Repository
-from bencium_gates.hosts.hooks import HOOK_IDS
 from bencium_gates.hosts.host import HookRunner
 from bencium_gates.hosts.scripts import read_script
 from bencium_gates.hosts.wiring import Wiring

@@ -4,6 +4,7 @@ A rule's line below says which changes concern it. Its module is loaded only for
 """
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import chain
 
 from bencium_gates.core.finding import Finding, Rule
@@ -20,11 +21,13 @@ Concerns = Mapping[str, Callable[[Hearing], object]]
 
 
 def _touches(test: Callable[[str], object]) -> Callable[[Hearing], bool]:
+    test = cache(test)  # a history changes the same paths again and again
     return lambda hearing: any(map(test, hearing.change.deltas))
 
 
 def _alters(test: Callable[[str], object]) -> Callable[[Hearing], bool]:
     """Adding a file lowers no bar."""
+    test = cache(test)
     return lambda hearing: any(map(test, hearing.change.altered))
 
 

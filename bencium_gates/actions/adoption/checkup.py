@@ -7,12 +7,12 @@ from bencium_gates.actions.adoption.runners import runners_in_use
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.errors import BadFile
 from bencium_gates.core.fix import Fix, Unquoted, run, then
+from bencium_gates.core.hooks import HOOK_IDS
 from bencium_gates.formats.acceptance import rows_to_prove, runs_a_command
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.paths import CONFIG, POLICY, SIGNERS, STATE
 from bencium_gates.git import worktree
 from bencium_gates.hosts import CI_SERVICES, host_reading, read_wiring
-from bencium_gates.hosts.hooks import HOOK_IDS
 from bencium_gates.hosts.host import Protection
 from bencium_gates.hosts.wiring import Wiring
 from bencium_gates.receipts.trust import holds_a_key

@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bencium_gates.actions.work.project import Project
+from bencium_gates.core.hooks import NO_REFS, PROBE
 from bencium_gates.git import writing
 from bencium_gates.git.process import git
-from bencium_gates.hosts.hooks import NO_REFS, PROBE
 from bencium_gates.hosts.host import HookRunner
 
 

@@ -17,12 +17,12 @@ from bencium_gates.actions.adoption.source import Source, installed
 from bencium_gates.actions.work import archive
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.errors import BadFile, GateError
+from bencium_gates.core.hooks import HOOK_IDS
 from bencium_gates.formats.paths import CONFIG, PLANS, POLICY, STATE, is_source
 from bencium_gates.formats.templates import render
 from bencium_gates.git import files, settings, worktree, writing
 from bencium_gates.git.process import literal
 from bencium_gates.hosts import pre_commit
-from bencium_gates.hosts.hooks import HOOK_IDS
 from bencium_gates.readers.project.scan import Scan, scan
 from bencium_gates.receipts.trust import Trust
 from bencium_gates.rules.hearing import Hearing

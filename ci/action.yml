@@ -5,6 +5,8 @@ inputs:
   gate:
     description: >-
       audit: judge the pull request or the pushed history (needs fetch-depth 0).
+      replay: run the old tests on the new code (needs fetch-depth 0, and the project set up).
+      replay-needed: run nothing, but tell in the output `needed` whether replay has anything to do.
       deploy: require a passing verify receipt for this content.
       verify: make that receipt here, push it home, then gate on it (needs contents write).
     required: true
@@ -24,6 +26,11 @@ inputs:
     description: With gate verify, the token that pushes the receipt.
     default: ${{ github.token }}
 
+outputs:
+  needed:
+    description: With gate replay-needed, true or false.
+    value: ${{ steps.gate.outputs.needed }}
+
 runs:
   using: composite
   steps:
@@ -31,6 +38,7 @@ runs:
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/install.sh"
     - name: Run the gate
+      id: gate
       shell: bash
       env:
         GATE: ${{ inputs.gate }}

@@ -10,7 +10,16 @@ refuse() {
 for flag in "$RERUN" "$ALLOW_OVERRIDE"; do
   case "$flag" in true | false) ;; *) refuse "rerun and allow-override must be true or false" ;; esac
 done
-case "$GATE" in audit | deploy | verify) ;; *) refuse "gate must be audit, deploy or verify" ;; esac
+case "$GATE" in
+  audit | deploy | verify) ;;
+  replay) exec bencium-gates replay ;;
+  replay-needed)
+    needed=$(bencium-gates replay --needed)
+    echo "needed=$needed" >>"$GITHUB_OUTPUT"
+    exit
+    ;;
+  *) refuse "gate must be audit, replay, replay-needed, deploy or verify" ;;
+esac
 
 trust=()
 [ -z "$ALLOWED_SIGNERS" ] || trust=(--allowed-signers "$ALLOWED_SIGNERS")

@@ -19,6 +19,19 @@ bencium-audit:
   script:
     - bencium-gates audit
 
+bencium-replay:
+  extends: .bencium
+  stage: test
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    - needed=$(bencium-gates replay --needed)
+    - |
+      if [ "$needed" = true ]; then
+        : # Install what the project's commands need here.
+      fi
+    - bencium-gates replay
+
 bencium-deploy:
   extends: .bencium
   stage: deploy

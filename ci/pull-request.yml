@@ -1,5 +1,5 @@
 {% import "ci/steps.jinja" as steps %}
-# Make the audit job a required check, so that a refused pull request cannot be merged.
+# Make both jobs required checks, so that a refused pull request cannot be merged.
 name: bencium-gates
 
 on:
@@ -14,3 +14,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
 << steps.checkout() >><< steps.gate(source, "audit", manual=false) | trim("\n") >>
+
+  replay:
+    runs-on: ubuntu-latest
+    steps:
+<< steps.checkout() >><< steps.replay(source, scan) | trim("\n") >>

@@ -2,7 +2,13 @@ verify:
 {% if answers.test %}
   cmd:
     - name: tests
-      cmd: << answers.test | yaml >>
+      cmd: << tests.cmd | yaml >>
+{% if tests.junit %}
+      junit: << tests.junit | yaml >>
+{% endif %}
+{% if tests.replay %}
+      replay: << tests.replay | yaml >> # runs changed test files as they were
+{% endif %}
 {% else %}
   cmd: [] # checks, each with a name and a cmd
 {% endif %}

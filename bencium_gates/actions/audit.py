@@ -4,12 +4,12 @@ from collections import Counter
 
 import click
 
+from bencium_gates.actions.work.interrupted import open_repository
 from bencium_gates.cli.options import outside_signers, signers_option
 from bencium_gates.cli.outcome import Outcome, verb, verdict
 from bencium_gates.core.text import count
 from bencium_gates.engine import scope
 from bencium_gates.engine.audit import Audit
-from bencium_gates.git.repository import Repository
 
 
 @verb
@@ -23,7 +23,7 @@ def command(revisions: str | None, allowed_signers: str | None) -> Outcome:
     A..B   each step of B's first-parent line
     alone  a pull request or a branch against its target, or the default branch since the gates were adopted
     """
-    audit = Audit(Repository(), outside_signers(allowed_signers))
+    audit = Audit(open_repository(), outside_signers(allowed_signers))
     if revisions:
         scope.named(audit, revisions)
     else:

@@ -7,16 +7,15 @@ import click
 from bencium_gates.actions.proof.checking import run_checks
 from bencium_gates.actions.proof.runner import open_runner
 from bencium_gates.actions.proof.verdicts import tally_text
-from bencium_gates.actions.proof.verifying import note_changes
 from bencium_gates.actions.work.clean import clean_tree
+from bencium_gates.actions.work.interrupted import open_repository
 from bencium_gates.cli.options import jobs_option, outside_signers, override_option, signers_option
 from bencium_gates.cli.outcome import Outcome, verb, verdict
 from bencium_gates.core.text import printable
 from bencium_gates.engine.release import Release
 from bencium_gates.formats.acceptance import rows_to_prove
 from bencium_gates.formats.config import read_config
-from bencium_gates.git.repository import Repository
-from bencium_gates.receipts.verify import tally
+from bencium_gates.receipts.verify import tally, tests_reported
 from bencium_gates.receipts.waiver import Waiver
 
 
@@ -28,7 +27,7 @@ from bencium_gates.receipts.waiver import Waiver
 @signers_option
 def command(revision: str, rerun: bool, jobs: int, allow_override: bool, allowed_signers: str | None) -> Outcome:
     """Pass only if a passing verify receipt for REV's content is committed."""
-    release = Release(Repository(), revision, outside_signers(allowed_signers), allow_override)
+    release = Release(open_repository(), revision, outside_signers(allowed_signers), allow_override)
     if rerun and release.is_open and not release.override:
         release.note_rerun(_failures_here(release, jobs))
     return gate_outcome(release)
@@ -39,7 +38,7 @@ def _failures_here(release: Release, jobs: int) -> list[str]:
     with clean_tree(release.repo, release.commit, release.policy) as watch, open_runner(config) as runner:
         results = run_checks(runner, config.checks, rows, config.timeout, jobs)
         runner.stop_if_interrupted()
-        note_changes(results, watch)
+        results.problems += watch.disturbances()
     return [*(f"{name}: {reason}" for name, reason in results.failures()), *results.problems]
 
 
@@ -53,4 +52,4 @@ def gate_outcome(release: Release) -> Outcome:
         line = printable(f"{where}: OVERRIDDEN by {basis.by} ({level}), nothing was checked: {basis.facts['reason']}")
         return verdict(line, [], **data, result="OVERRIDDEN", level=level)
     line = f"{where}: passed ({level}): {tally_text(basis.facts)}"
-    return verdict(line, [], **data, level=level, counts=tally(basis.facts))
+    return verdict(line, [], **data, level=level, counts=tally(basis.facts), tests=tests_reported(basis.facts))

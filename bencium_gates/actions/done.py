@@ -10,7 +10,7 @@ from bencium_gates.actions.work.clean import clean_tree
 from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
-from bencium_gates.actions.work.task import hash_of_tests, run_test, work_on
+from bencium_gates.actions.work.task import run_test, work_on
 from bencium_gates.cli.options import commit_option, key_option, plan_argument
 from bencium_gates.cli.outcome import Outcome, verb
 from bencium_gates.core.change import Change
@@ -20,10 +20,13 @@ from bencium_gates.core.text import listed
 from bencium_gates.formats.paths import ARCHIVE, TASKS
 from bencium_gates.formats.plans import read_plan_digest
 from bencium_gates.formats.tasks import read_tasks, with_tick
-from bencium_gates.git import files
+from bencium_gates.git import files, worktree
 from bencium_gates.readers.tests.stubs import added_stubs
 from bencium_gates.receipts.done import Done, DoneFacts
 from bencium_gates.receipts.red import Red
+from bencium_gates.receipts.waiver import Waiver
+from bencium_gates.rules.changed_after_red import changes_since, hash_of_tests
+from bencium_gates.rules.hearing import Hearing
 
 
 @verb
@@ -31,9 +34,10 @@ from bencium_gates.receipts.red import Red
 @click.option(
     "--keep-stub", multiple=True, metavar="PATH", help="A file whose stubs are meant; the receipt lists them."
 )
+@click.option("--refactor", is_flag=True, help="No test changed, so none need have been seen failing.")
 @commit_option
 @key_option
-def command(name: str | None, keep_stub: tuple[str, ...], commit: bool, key: str | None) -> Outcome:
+def command(name: str | None, keep_stub: tuple[str, ...], refactor: bool, commit: bool, key: str | None) -> Outcome:
     """Close a plan: archive it and tick its task.
 
     The work must be committed and add no stub. If the plan has a test, it must have been seen failing,
@@ -43,10 +47,16 @@ def command(name: str | None, keep_stub: tuple[str, ...], commit: bool, key: str
     plan = planning.choose(project, name)
     plan.approved()
     with clean_tree(project.repo, project.repo.commit("HEAD"), project.policy, error=Refusal):
-        stubs = _kept_stubs(work_on(project, plan).change, plan, keep_stub)
+        start, change = work_on(project, plan)
+    stubs = _kept_stubs(change, plan, keep_stub)
     facts: DoneFacts = {"plan": plan.path, "title": plan.plan.title, "keptStubs": stubs, "archived": ""}
     if plan.plan.test:
-        facts["red"], facts["run"] = _red(project, plan).path, _see_pass(project, plan, plan.plan.test).facts()
+        if refactor:
+            _require_same_tests(change, plan)
+            facts["refactor"] = True
+        else:
+            facts["red"] = _red(project, plan, start).path
+        facts["run"] = _see_pass(project, plan, plan.plan.test).facts()
     with files.locked():
         receipt = _close(Recorder(project, key), plan, facts)
         project.stage(f"chore: finish {plan.plan.title}" if commit else None)
@@ -67,13 +77,26 @@ def _kept_stubs(change: Change, plan: OpenPlan, kept: Sequence[str]) -> list[str
     return list(stubs)
 
 
-def _red(project: Project, plan: OpenPlan) -> Red:
-    red = plan.red(project)
+def _require_same_tests(change: Change, plan: OpenPlan) -> None:
+    if changed := [
+        path for path in change.deltas if hash_of_tests(change.old, path) != hash_of_tests(change.new, path)
+    ]:
+        fix = plan.step("approve", "or, if they pass before and after, remove ## Test from the plan and ask again")
+        raise Refusal(
+            f"this is more than a refactor, as tests changed:{listed(changed)}", plan.step("red", "see them fail"), fix
+        )
+
+
+def _red(project: Project, plan: OpenPlan, start: str | None) -> Red:
+    red, repo = plan.red(project), project.repo
     if red is None:
-        raise Refusal("the plan's test was never seen failing", plan.step("red"))
-    if edited := [path for path, seen in red.facts["tests"].items() if hash_of_tests(project.disk, path) != seen]:
-        fix = plan.step("red", "restore it, or see the new test fail")
-        raise Refusal(f"the test has changed since it was seen failing:{listed(edited)}", fix)
+        raise Refusal("the plan's test was never seen failing", plan.step("red"), plan.as_refactor)
+    hearing = Hearing(
+        worktree.change_to_disk(repo, repo.tree(start), worktree.changed_since(repo, start)), project.trust
+    )
+    waivers = list(filter(project.trust.counts, Waiver.added(hearing.change)))
+    if edited := [f for f in changes_since(red, hearing) if not any(waiver.lifts(f) for waiver in waivers)]:
+        raise Refusal(f"{edited[0].headline}:{listed([finding.path for finding in edited])}", *edited[0].help)
     return red
 
 

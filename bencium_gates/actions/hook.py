@@ -3,13 +3,13 @@
 import os
 from collections.abc import Iterable
 
-from bencium_gates.core.errors import MAX_FILE_BYTES, GateError, check_size
+from bencium_gates.core.errors import MAX_FILE_BYTES, GateError, Refusal, check_size
 from bencium_gates.core.finding import Finding, Occasion, refuses
-from bencium_gates.core.fix import command_line, run, then
+from bencium_gates.core.fix import Fix, command_line, ours, run, then
 from bencium_gates.core.hooks import BACKSTOP, NO_REFS, PROBE
 from bencium_gates.engine.commit import PendingCommit
 from bencium_gates.formats.messages import without_diff
-from bencium_gates.git.repository import Repository
+from bencium_gates.git.repository import SWAP_JOURNAL, Repository
 
 _PATHS_NAMED = 5
 
@@ -35,7 +35,7 @@ def _pre_commit(_: list[str]) -> int:
         audit = Audit(Repository())
         audit.branch(*(audit.repo.commit(os.environ[f"PRE_COMMIT_{end}_REF"]) for end in ("FROM", "TO")))
         return _verdict(audit.findings, audit.notes)
-    repo = Repository(cached=True)
+    repo = _open()
     commit = PendingCommit(repo)
     if "PRE_COMMIT" in os.environ and "GIT_AUTHOR_DATE" in os.environ:  # the second is set only by a real commit
         from bencium_gates.hosts.pre_commit import require_installed
@@ -51,7 +51,7 @@ def _pre_commit(_: list[str]) -> int:
 
 def _backstop(args: list[str]) -> int:
     """`git commit --no-verify` still runs prepare-commit-msg."""
-    repo = Repository(cached=True)
+    repo = _open()
     # Git writes MERGE_MSG for a cherry-pick or a revert too, even a clean one.
     if repo.is_under_way("MERGE_HEAD", "MERGE_MSG", "rebase-merge", "rebase-apply"):
         return 0
@@ -65,7 +65,7 @@ def _backstop(args: list[str]) -> int:
 
 
 def _commit_msg(args: list[str]) -> int:
-    repo = Repository(cached=True)
+    repo = _open()
     if repo.is_under_way("MERGE_HEAD"):
         return 0
     commit, path = PendingCommit(repo), _message_file(repo, args)
@@ -77,6 +77,14 @@ def _push(_: list[str]) -> int:
 
     audit = audit_push()
     return _verdict(audit.findings, () if audit.passed else audit.notes)
+
+
+def _open() -> Repository:
+    repo = Repository(cached=True)
+    if os.path.lexists(SWAP_JOURNAL):
+        fix = Fix("wait for it to end; if it was cut short, any command of ours puts them back", ours("status"))
+        raise Refusal("a replay has put the old tests in the work tree, and they must not be committed", fix)
+    return repo
 
 
 def _editor_follows() -> bool:

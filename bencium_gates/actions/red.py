@@ -8,15 +8,17 @@ from bencium_gates.actions.work import planning
 from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
-from bencium_gates.actions.work.task import hash_of_tests, parts, run_test, work_on
+from bencium_gates.actions.work.task import run_test, work_on
 from bencium_gates.cli.options import key_option, plan_argument
 from bencium_gates.cli.outcome import Outcome, verb
 from bencium_gates.core.errors import Refusal
 from bencium_gates.core.fix import Command, Fix, Unquoted, then
 from bencium_gates.core.text import listed
 from bencium_gates.git import worktree
-from bencium_gates.readers.languages import is_test_file
+from bencium_gates.readers.languages import is_test_file, may_hold_tests
+from bencium_gates.readers.test_side import holds_tests, is_helper, is_runner_setting, is_test_side
 from bencium_gates.receipts.red import Red, RedFacts
+from bencium_gates.rules.changed_after_red import hash_of_tests, parts
 
 _NOT_RUN = (None, 126, 127)
 _PYTEST_RAN_NOTHING = (4, 5)
@@ -35,7 +37,12 @@ def command(name: str | None, key: str | None) -> Outcome:
     _require_written(plan, plan.plan.test, tests)
     failure = _see_fail(project, plan, plan.plan.test)
     hashes = {path: hash_of_tests(project.disk, path) for path in tests}
-    facts: RedFacts = {"plan": plan.path, "run": failure.facts(), "tests": hashes}
+    facts: RedFacts = {
+        "plan": plan.path,
+        "run": failure.facts(),
+        "tests": hashes,
+        "helpers": _helpers(project, plan, tests),
+    }
     receipt = Recorder(project, key).permit(Red, f"the test of {plan.path}", plan.test_digest, facts)
     project.stage()
     step = plan.step("done", "make it pass without touching it, commit, then")
@@ -46,7 +53,9 @@ def _changed_tests(project: Project, plan: OpenPlan) -> list[str]:
     start, change = work_on(project, plan)
     sides = {path: [parts(path, side) for side in change.sides(path)] for path in change.deltas}
     if code := [path for path, (old, new) in sides.items() if old[1] != new[1]]:
-        raise Refusal(f"more than tests has changed:{listed(code)}", _setting_aside(plan, start, code))
+        has_tests = any(old[0] != new[0] for old, new in sides.values())
+        fixes = [_setting_aside(plan, start, code), *([] if has_tests else [plan.as_refactor])]
+        raise Refusal(f"more than tests has changed:{listed(code)}", *fixes)
     return [path for path, (old, new) in sides.items() if old[0] != new[0]]
 
 
@@ -72,11 +81,25 @@ def _named_tests(plan: OpenPlan, command: str) -> list[str]:
     ]
 
 
+def _helpers(project: Project, plan: OpenPlan, tests: list[str]) -> dict[str, str]:
+    """Runner settings, and what the task could edit that its tests may use: helpers, and data that they name."""
+    text = b"".join(
+        project.disk.content(project.disk.entry(path), path) or b"" for path in filter(may_hold_tests, tests)
+    )
+
+    def may_be_used(path: str) -> bool:
+        is_named = os.fsencode(path.rpartition("/")[2].partition(".")[0]) in text and not holds_tests(path)
+        return is_runner_setting(path) or (plan.approved().lists(path) and (is_helper(path) or is_named))
+
+    paths = filter(may_be_used, filter(is_test_side, worktree.project_files()))
+    return {path: hash_of_tests(project.disk, path) for path in paths if path not in tests}
+
+
 def _require_written(plan: OpenPlan, command: str, tests: list[str]) -> None:
     absent = [word for word in re.split(r"""[\s:'"=]+""", command) if is_test_file(word) and not _exists(word)]
     if absent or (not tests and re.search(r"(?i)test|spec", " ".join(plan.plan.files))):
         problem = f"the plan's test is not written yet{':' * bool(absent)}{listed(absent)}"
-        raise Refusal(problem, plan.step("red", "write it, then"))
+        raise Refusal(problem, plan.step("red", "write it, then"), plan.as_refactor)
 
 
 def _exists(named: str) -> bool:
@@ -87,7 +110,11 @@ def _exists(named: str) -> bool:
 def _see_fail(project: Project, plan: OpenPlan, command: str) -> Run:
     result = run_test(project, command)
     if result.passed:
-        raise Refusal("the plan's test passes already, so it proves nothing", plan.step("red", "make it fail, then"))
+        raise Refusal(
+            "the plan's test passes already, so it proves nothing",
+            plan.step("red", "make it fail, then"),
+            plan.as_refactor,
+        )
     # Importing code that is not written yet is an honest way to fail, though pytest then runs no test either.
     ran_nothing = (
         "pytest" in command and result.exit in _PYTEST_RAN_NOTHING and not re.search(r"\d errors? in ", result.tail)

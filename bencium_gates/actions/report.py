@@ -8,12 +8,12 @@ import click
 
 from bencium_gates.actions.trail.history import Trail
 from bencium_gates.actions.trail.timeline import report_data
+from bencium_gates.actions.work.interrupted import open_repository
 from bencium_gates.cli.outcome import Outcome, verb
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.text import printable
 from bencium_gates.formats.templates import render
 from bencium_gates.git import files
-from bencium_gates.git.repository import Repository
 
 
 @verb
@@ -21,7 +21,7 @@ from bencium_gates.git.repository import Repository
 @click.option("--date", "day", type=click.DateTime(["%Y-%m-%d"]), help="Only what was live on this day, in UTC.")
 def command(html: str | None, day: datetime | None) -> Outcome:
     """Show the trail for an auditor: releases and rollbacks, with who approved and what was verified."""
-    repo = Repository()
+    repo = open_repository()
     head = repo.commit("HEAD")
     data = {
         "project": os.path.basename(os.getcwd()),

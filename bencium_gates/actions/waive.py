@@ -2,6 +2,7 @@
 
 import click
 
+from bencium_gates.actions.proof.old_tests import waiting_for_a_yes
 from bencium_gates.actions.work.consent import consent
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
@@ -11,12 +12,10 @@ from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import GateError, Refusal
 from bencium_gates.core.finding import Finding
 from bencium_gates.core.fix import Fix, ours, then
-from bencium_gates.core.text import count, listed
+from bencium_gates.core.text import count, joined, listed
 from bencium_gates.engine import scope
 from bencium_gates.engine.audit import Audit
 from bencium_gates.engine.index import Index
-from bencium_gates.formats.json_file import canonical
-from bencium_gates.formats.text import sha256
 from bencium_gates.receipts.waiver import Waiver, WaiverFacts
 
 
@@ -30,6 +29,7 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
     """Record that a person accepts the findings of the staged change.
 
     A waiver lifts the findings that it lists, and no others. Commit it together with the change.
+    With no such findings, it takes what `verify` or `replay` last refused for this content.
     """
     if deploy and revisions:
         raise GateError("--deploy and --for cannot be combined")
@@ -43,10 +43,11 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
         facts["scope"], subject, digest = "deploy", "content", project.digest
         text, step = "override recorded", then(("git", "commit"), ours("deploy", "--allow-override"))
     else:
-        found = _waivable(_of_commits(project, revisions) if revisions else _of_index(project))
+        found = _waivable(project, _of_commits(project, revisions) if revisions else _of_index(project))
         tell(f"This waives:{listed([f'{finding.rule.id}: {finding.fact}' for finding in found], most=None)}")
+        tell(joined(*(finding.excerpt for finding in found)))
         facts["findings"] = Waiver.listing(found)
-        subject, digest = "findings", sha256(canonical(facts["findings"]))
+        subject, digest = "findings", Waiver.subject(facts)
         text, step = f"waived {count(len(facts['findings']), 'finding')}", ("git", "commit")
     word = consent(project.policy, Waiver.kind, "Record this waiver?", by)
     receipt = Recorder(project, key, word).permit(Waiver, subject, digest, facts)
@@ -66,8 +67,8 @@ def _of_commits(project: Project, revisions: str) -> list[Finding]:
     return audit.findings
 
 
-def _waivable(findings: list[Finding]) -> list[Finding]:
-    refused = [finding for finding in findings if finding.blocks]
+def _waivable(project: Project, findings: list[Finding]) -> list[Finding]:
+    refused = [finding for finding in findings if finding.blocks] or waiting_for_a_yes(project)
     if found := [finding for finding in refused if not finding.rule.is_local]:
         return found
     if refused:

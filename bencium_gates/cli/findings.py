@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bencium_gates.cli.terminal import labelled, runnable
 from bencium_gates.core.finding import Finding
-from bencium_gates.core.text import joined, listed, printable
+from bencium_gates.core.text import joined, printable
 
 _FACTS_SHOWN, _HELPS_SHOWN = 20, 3
 
@@ -22,10 +22,19 @@ def as_text(findings: Iterable[Finding], notes: Iterable[str] = ()) -> str:
 def _block(group: list[Finding]) -> str:
     first = group[0]
     where = f"\n  commit {first.commit[:12]}" if first.commit else ""
-    facts = listed([finding.fact for finding in group if finding.fact], _FACTS_SHOWN)
+    facts = "".join(map(_fact, group[:_FACTS_SHOWN]))
+    facts += f"\n  and {len(group) - _FACTS_SHOWN} more" if group[_FACTS_SHOWN:] else ""
     helps = list(dict.fromkeys(finding.help for finding in group if finding.stands))[:_HELPS_SHOWN]
     return joined(
         f"{first.label}[{first.rule.id}]: {first.headline}{where}{facts}", *(labelled("help", h) for h in helps)
+    )
+
+
+def _fact(finding: Finding) -> str:
+    excuse = f" (by the {finding.excuse.name})" if finding.excuse and finding.label == "waived" else ""
+    lines = finding.excerpt.splitlines() if finding.stands else []
+    return (f"\n  {printable(finding.fact)}{excuse}" if finding.fact else "") + "".join(
+        f"\n    | {line}" for line in lines
     )
 
 
@@ -38,6 +47,7 @@ def as_data(findings: Iterable[Finding]) -> list[dict[str, object]]:
             "path": finding.path or None,
             "subject": finding.subject or None,
             "message": finding.message,
+            "excerpt": finding.excerpt or None,
             "help": runnable(finding.help),
             "waived": finding.label == "waived",
             "excused_by": finding.excuse and finding.excuse.name,

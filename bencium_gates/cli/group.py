@@ -13,7 +13,17 @@ from bencium_gates.core.registry import Registry
 SECTIONS = {
     "Set up": ("init", "install", "uninstall", "doctor", "completion"),
     "Plan and build": ("status", "next", "approve", "red", "done", "decide", "waive", "phase", "loop"),
-    "Prove and ship": ("verify", "audit", "deploy-gate", "deploy", "smoke", "rollback", "push-receipts", "report"),
+    "Prove and ship": (
+        "verify",
+        "replay",
+        "audit",
+        "deploy-gate",
+        "deploy",
+        "smoke",
+        "rollback",
+        "push-receipts",
+        "report",
+    ),
     "Remember": ("context", "handoff", "feature", "promote", "retro"),
     "For git": ("hook",),
 }

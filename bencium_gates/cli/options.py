@@ -21,7 +21,7 @@ override_option = click.option("--allow-override", is_flag=True, help="Honour an
 signers_option = click.option("--allowed-signers", type=FILE, help="Trust these keys, not the repository's own.")
 
 
-def words(_: click.Context, __: click.Parameter, value: str | None) -> str | None:
+def words(_: object, __: object, value: str | None) -> str | None:
     """A title or a reason: one line, and not blank."""
     if value is not None and not tidy(value):
         raise click.BadParameter("it is blank")

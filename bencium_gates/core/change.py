@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from bencium_gates.core.errors import BadFile
-from bencium_gates.core.tree import FOLDER, SUBMODULE, Deltas, Entry, Tree
+from bencium_gates.core.tree import Deltas, Entry, Tree
 
 T = TypeVar("T")
 
@@ -17,6 +17,7 @@ class Change:
         self.onto = old  # where it lands: a branch's target may have moved since `old`
         self.result = new  # what landing leaves
         self.altered = [path for path, (before, _) in deltas.items() if before]  # edited or deleted
+        self.oversized: dict[str, str] = {}
         self.notes: list[str] = []
         self.faults: list[BadFile] = []
 
@@ -32,13 +33,13 @@ class Change:
             return None
 
     def sides(self, path: str) -> Sides:
+        """A side that is too large reads as absent, and the path is then among the `oversized`."""
         old, new = self.deltas[path]
         return self._content(self.old, old, path), self._content(self.new, new, path)
 
     def _content(self, tree: Tree, entry: Entry | None, path: str) -> bytes | None:
-        """A user's file that is too large to parse reads as absent, and a note says so."""
         try:
-            return None if entry is None or entry[0] in (FOLDER, SUBMODULE) else tree.blob(entry, path)
+            return tree.content(entry, path)
         except BadFile as fault:
-            self.notes.append(f"{fault}; passed over")
+            self.oversized[path] = fault.message
             return None

@@ -8,6 +8,7 @@ from bencium_gates.core.fix import Fix, Help
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 5_000_000
+MAX_USER_FILE_BYTES = 10_000_000  # of tests, manifests and the like, whose size is not ours to choose
 
 
 class GateError(Exception):
@@ -36,9 +37,9 @@ class BadFile(GateError):
     tree: object = None  # the one that holds it
 
 
-def check_size(size: int, path: str) -> None:
-    if size > MAX_FILE_BYTES:
-        raise BadFile(f"is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB", path=path)
+def check_size(size: int, path: str, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise BadFile(f"is larger than the limit of {limit // 1_000_000} MB", path=path)
 
 
 def parse_file(path: str, data: bytes, parser: Callable[[bytes], T]) -> T:

@@ -34,6 +34,7 @@ class Rule(NamedTuple):
     guards_bar: bool = False  # it only warns where there is no policy, and it ends the agent loop
     guards_policy: bool = False  # nothing in a policy, nor the lack of one, excuses it
     is_local: bool = False  # only hooks can see it, so no waiver and no branch as a whole lifts it
+    plan_lifts: Literal["however approved", "unless relayed"] | None = None  # by its `## Tests that change`
     can_be_disabled: bool = True
 
 
@@ -51,6 +52,8 @@ class Finding(NamedTuple):
     help: Help = ()
     cure: Callable[[Later], bool] | None = None
     cause: object = None  # what the rule saw, for a command that mends it
+    tests: tuple[str, ...] = ()  # in its file, that it is about
+    excerpt: str = ""  # lines that show it
     severity: Literal["error", "warning"] = "error"
     commit: str | None = None
     excuse: Excuse | None = None

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from bencium_gates.core.errors import BadFile
+from bencium_gates.core.errors import MAX_FILE_BYTES, MAX_USER_FILE_BYTES, BadFile
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class Tree(ABC):
         """What a folder holds directly, in no order."""
 
     @abstractmethod
-    def blob(self, entry: Entry, path: str) -> bytes: ...
+    def blob(self, entry: Entry, path: str, limit: int = MAX_FILE_BYTES) -> bytes: ...
 
     @abstractmethod
     def remember(self, key: str, compute: Callable[[], T], lasting: bool = False) -> T:
@@ -39,8 +39,10 @@ class Tree(ABC):
         return self.entry(path) is not None
 
     def read(self, path: str) -> bytes | None:
-        entry = self.entry(path)
-        return None if entry is None or entry[0] in (FOLDER, SUBMODULE) else self.blob(entry, path)
+        return self.content(self.entry(path), path, MAX_FILE_BYTES)
+
+    def content(self, entry: Entry | None, path: str, limit: int = MAX_USER_FILE_BYTES) -> bytes | None:
+        return None if entry is None or entry[0] in (FOLDER, SUBMODULE) else self.blob(entry, path, limit)
 
     def parsed(self, path: str, parser: Callable[[bytes], T], lasting: bool = False) -> T | None:
         """Parse a file once for each content."""

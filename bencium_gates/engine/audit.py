@@ -45,9 +45,7 @@ class Audit:
     def branch(self, target: str, tip: str) -> None:
         """`target...tip`: everything since the merge base as one change, under the target's policy."""
         found = history.complete(self.repo, f"{target}..{tip}")
-        base = history.merge_base(target, tip)
-        if base is None:
-            raise history.too_shallow() if history.is_shallow() else GateError(f"{target} and {tip} share no history")
+        base = history.fork_point(target, tip)
         self.ranges.append(span := f"{target[:12]}...{tip[:12]}")
         self.commits += len(found)
         if not found:

@@ -1,10 +1,14 @@
 """All that can excuse a finding, in the order in which it is tried."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import chain
 
 from bencium_gates import rules
 from bencium_gates.core.finding import Excuse, Finding
+from bencium_gates.formats.changing_tests import lets_change
 from bencium_gates.receipts.waiver import Waiver
+from bencium_gates.rules.approvals import covering
 from bencium_gates.rules.hearing import Hearing
 
 EXCUSES = (
@@ -12,6 +16,7 @@ EXCUSES = (
     DISABLED := Excuse("disable"),  # the policy lists the rule there
     NO_POLICY := Excuse("no policy", "warning"),  # the project has not adopted us
     WAIVER := Excuse("waiver", "waived"),  # one in the change itself
+    PLAN := Excuse("plan", "waived"),  # an approved one lists the test under `## Tests that change`
     REVERT := Excuse("revert"),  # the change restores the path exactly
     BRANCH := Excuse("branch"),  # in a hook: the branch as a whole has no such finding
     PULL := Excuse("pull"),  # the merge of a `git pull` brought it in, in steps that pass
@@ -39,17 +44,36 @@ def _marked(finding: Finding, excuse: Excuse) -> Finding:
 
 def judge(hearing: Hearing, concerns: rules.Concerns, grounds: Grounds) -> list[Finding]:
     """Hooks, pre-push and CI all pass their changes through here. They differ only in the grounds that they add."""
-    found, policy = rules.check(hearing, concerns), hearing.policy
+    found = rules.check(hearing, concerns)
+    return found and excused(found, {**common_grounds(hearing), **grounds})
 
-    def waived(shown: list[Finding]) -> Iterable[Finding]:
-        waivers = filter(hearing.counts, Waiver.added(hearing.change))
-        return (finding for waiver in waivers for finding in shown if waiver.lifts(finding))
 
-    everywhere: Grounds = {
+def common_grounds(hearing: Hearing) -> Grounds:
+    policy = hearing.policy
+    return {
         DISABLED: lambda shown: (f for f in shown if f.rule.id in policy.disable),
         NO_POLICY: lambda shown: (
             f for f in shown if f.rule.guards_bar and not (policy.exists or f.rule.guards_policy)
         ),
-        WAIVER: waived,
+        WAIVER: partial(_waived, hearing),
+        PLAN: partial(_planned, hearing),
     }
-    return found and excused(found, {**everywhere, **grounds})
+
+
+def _waived(hearing: Hearing, shown: list[Finding]) -> Iterator[Finding]:
+    waivers = list(filter(hearing.counts, Waiver.added(hearing.change)))
+    # A yes to removing or skipping a test is also a yes to its failing.
+    tests = [test for waiver in waivers for test in waiver.tests]
+    for finding in shown:
+        is_named = finding.rule.plan_lifts == "however approved" and lets_change(tests, finding.path, finding.tests)
+        if is_named or any(waiver.lifts(finding) for waiver in waivers):
+            yield finding
+
+
+def _planned(hearing: Hearing, shown: list[Finding]) -> Iterator[Finding]:
+    liftable = [finding for finding in shown if finding.rule.plan_lifts]
+    approvals = list(covering(hearing)) if liftable else []
+    for finding in liftable:
+        enough = (one for one in approvals if finding.rule.plan_lifts == "however approved" or not one.is_relayed)
+        if lets_change(chain.from_iterable(one.changing_tests for one in enough), finding.path, finding.tests):
+            yield finding

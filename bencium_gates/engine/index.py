@@ -71,7 +71,7 @@ class Index:
         """Whether `judge_message` would have nothing to say about any message that cites no decision."""
         change = Change(self.change.old, self.change.new, self.change.deltas)
         is_concerned = rules.concerned(Hearing(change, self.trust), rules.OF_THE_MESSAGE)
-        return not (is_concerned or change.notes or self.repo.find("REVERT_HEAD"))
+        return not (is_concerned or change.notes or change.oversized or self.repo.find("REVERT_HEAD"))
 
     def _check_our_files(self) -> None:
         """Stop a broken file here, where it is easy to mend, not in the next person's commit."""

@@ -23,6 +23,8 @@ class Check(NamedTuple):
     cmd: str
     timeout: float
     junit: str | None = None
+    replay: str | None = None  # a command that runs only {files}
+    is_replayed: bool = True
 
 
 class Config(NamedTuple):
@@ -63,8 +65,15 @@ def parse_config(data: bytes) -> dict[str, Any]:
 
 def as_config(fields: dict[str, Any]) -> Config:
     def as_check(given: dict[str, Any]) -> Check:
-        defaults = {"name": given["cmd"], "timeout": fields.get("timeout", DEFAULT_TIMEOUT)}
-        return Check(**defaults | {key: given[key] for key in Check._fields if key in given})
+        replay = given.get("replay", "")
+        return Check(
+            given.get("name", given["cmd"]),
+            given["cmd"],
+            given.get("timeout", fields.get("timeout", DEFAULT_TIMEOUT)),
+            given.get("junit"),
+            replay if "{files}" in replay else None,
+            replay.lower() not in ("false", "no", "off"),
+        )
 
     return Config(**fields)._replace(checks=list(map(as_check, fields.get("checks", ()))))
 

@@ -6,11 +6,13 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 from bencium_gates.core.errors import BadFile
 from bencium_gates.formats.text import tidy
 from bencium_gates.git.disk import read_file
 
+_MAX_REPORT_BYTES = 100_000_000  # a large suite writes a large report
 _CLOCK_GRAIN_SECONDS = 2  # the coarsest modification time among common file systems
 
 
@@ -21,6 +23,8 @@ class Reported(NamedTuple):
     suite: str
     classname: str
     status: str  # passed, failed or skipped
+    file: str = ""
+    message: str = ""  # of its failure
 
 
 def report_files(pattern: str) -> list[str]:
@@ -44,31 +48,38 @@ class ExpectedReport:
         if not fresh:
             raise BadFile("this run did not write the report", path=self._pattern)
         cases = [case for path in fresh for case in _read(path)]
-        if all(case.status == "skipped" for case in cases):
+        if not cases:
             raise BadFile("the report holds no test that ran", path=self._pattern)
         return cases
 
 
 def _read(path: str) -> Iterator[Reported]:
-    from xml.etree import ElementTree
-
-    from junitparser import TestCase
-
     try:
-        root = ElementTree.fromstring(read_file(path))
+        root = ElementTree.fromstring(read_file(path, _MAX_REPORT_BYTES))
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise BadFile(f"the report is not valid XML: {error}", path=path) from None
     # Node's runner puts cases straight under <testsuites>, where a walk by suite would miss them.
-    for suite in root.iter():
-        for element in suite.findall("testcase"):
-            case = TestCase.fromelem(element)  # type: ignore[no-untyped-call]
-            failed = case.is_failure or case.is_error
-            yield Reported(
-                tidy(case.name or ""),
-                suite.get("name", ""),
-                case.classname or "",
-                "failed" if failed else "skipped" if case.is_skipped else "passed",
-            )
+    return (_reported(case, suite) for suite in root.iter() for case in suite.findall("testcase"))
+
+
+def _reported(case: ElementTree.Element, suite: ElementTree.Element) -> Reported:
+    faults = [part for part in case if part.tag in ("failure", "error")]
+    status = "skipped" if case.find("skipped") is not None else "passed"
+    return Reported(
+        tidy(case.get("name", "")),
+        suite.get("name", ""),
+        case.get("classname", ""),
+        "failed" if faults else status,
+        case.get("file", ""),
+        "\n".join(map(_message, faults)),
+    )
+
+
+def _message(fault: ElementTree.Element) -> str:
+    """Node's short message says only that the test failed, and pytest's only that collecting did."""
+    short, long = fault.get("message", ""), (fault.text or "").strip()
+    errors = "\n".join(line[1:].strip() for line in long.splitlines() if line.startswith("E "))
+    return errors or (long if short in ("", "test failed") else short)
 
 
 def named(cases: Sequence[Reported], wanted: str) -> list[Reported]:

@@ -2,6 +2,7 @@
 
 from bencium_gates.core.policy import Policy
 from bencium_gates.formats.patterns import matches
+from bencium_gates.readers.test_side import is_test_side
 
 HARNESS = ".harness/"
 POLICY = ".harness/gates.yaml"
@@ -50,7 +51,7 @@ def is_source(path: str, policy: Policy) -> bool:
     if free is not None:
         return not free
     return not (
-        path.lower().endswith((".md", ".rst"))
+        (path.lower().endswith((".md", ".rst")) and not is_test_side(path))  # there it is a golden file
         or path in (POLICY, CONFIG, SIGNERS)
         or f"/{path}".endswith("/.gitignore")
         or "/_prototype/" in f"/{path}"

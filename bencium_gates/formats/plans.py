@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from bencium_gates.core.errors import BadFile
 from bencium_gates.core.tree import Tree
-from bencium_gates.formats.markdown import Document, code_span, parse_markdown, split_box
+from bencium_gates.formats.changing_tests import HEADING, ChangingTest, parse_entries
+from bencium_gates.formats.markdown import MAX_NESTING, Document, code_span, parse_markdown, split_box
 from bencium_gates.formats.paths import HARNESS, PLANS
 from bencium_gates.formats.patterns import compile_patterns, matches
 from bencium_gates.formats.text import decode, has_placeholder, sha256, without_boxes
@@ -20,6 +21,7 @@ class Plan(NamedTuple):
     title: str
     files: list[str]
     test: str | None
+    changing_tests: list[ChangingTest]
     problems: list[str]  # why it cannot be approved
 
 
@@ -69,7 +71,9 @@ def parse_plan(data: bytes) -> Plan:
     fenced = [code.strip() for section in document.under("test") for code in section.code]
     commands = [*filter(None, map(code_span, _written(document, "Test"))), *fenced]
     problems = [*_gaps(document), *_file_problems(document, files), *_test_problems(document, commands)]
-    return Plan(document.title(), files, next(iter(commands), None), problems)
+    changing = parse_entries(_bullets(document, HEADING, depth=0))
+    problems += filter(None, (entry.problem() for entry in changing))
+    return Plan(document.title(), files, next(iter(commands), None), changing, problems)
 
 
 def _written(document: Document, heading: str) -> list[str]:
@@ -77,8 +81,9 @@ def _written(document: Document, heading: str) -> list[str]:
     return [text for text in (split_box(block)[1].strip() for block in blocks) if not _is_blank(text)]
 
 
-def _bullets(document: Document, heading: str) -> list[str]:
-    bullets = (split_box(item.text)[1] for section in document.under(heading.lower()) for item in section.items)
+def _bullets(document: Document, heading: str, depth: int = MAX_NESTING) -> list[str]:
+    items = (item for section in document.under(heading.lower()) for item in section.items if item.depth <= depth)
+    bullets = (split_box(item.text)[1] for item in items)
     return [bullet for bullet in bullets if not _is_blank(bullet)]
 
 

@@ -13,10 +13,10 @@ from bencium_gates.git.objects import Objects
 T = TypeVar("T")
 
 
-def read_file(path: str) -> bytes:
+def read_file(path: str, limit: int = MAX_FILE_BYTES) -> bytes:
     with open(path, "rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    check_size(len(data), path)
+        data = file.read(limit + 1)
+    check_size(len(data), path, limit)
     return data
 
 
@@ -36,18 +36,16 @@ class DiskTree(Tree):
             return LINK, self._objects.blob_id(os.fsencode(os.readlink(path)))
         if not stat.S_ISREG(mode):
             return FOLDER, ""
-        try:
-            content_id = self._objects.blob_id(read_file(path))
-        except BadFile:  # too large for any gate to read, so it is like no other
-            content_id = path
+        with open(path, "rb") as file:
+            content_id = self._objects.id_of_stream(file, os.fstat(file.fileno()).st_size)
         return "100755" if mode & stat.S_IXUSR else "100644", content_id
 
     def names(self, folder: str, prefix: str = "") -> list[str]:
         names = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
         return [name for name in names if name.startswith(prefix)]
 
-    def blob(self, entry: Entry, path: str) -> bytes:
-        data = os.fsencode(os.readlink(path)) if entry[0] == LINK else read_file(path)
+    def blob(self, entry: Entry, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        data = os.fsencode(os.readlink(path)) if entry[0] == LINK else read_file(path, limit)
         if self._objects.blob_id(data) != entry[1]:  # or its parse would be remembered for other content
             raise BadFile("changed while it was being read", "run the command again", path=path)
         return data
@@ -76,8 +74,8 @@ class Snapshot(Tree):
     def names(self, folder: str, prefix: str = "") -> list[str]:
         return self._base.names(folder, prefix)
 
-    def blob(self, entry: Entry, path: str) -> bytes:
-        return self._copies[path][1] or b"" if path in self._copies else self._base.blob(entry, path)
+    def blob(self, entry: Entry, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        return self._copies[path][1] or b"" if path in self._copies else self._base.blob(entry, path, limit)
 
     def remember(self, key: str, compute: Callable[[], T], lasting: bool = False) -> T:
         return self._base.remember(key, compute, lasting)

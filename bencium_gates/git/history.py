@@ -114,6 +114,13 @@ def merge_base(*commit_ids: str) -> str | None:
     return ask("merge-base", *commit_ids) or None
 
 
+def fork_point(target: str, tip: str) -> str:
+    base = merge_base(target, tip)
+    if base is None:
+        raise too_shallow() if is_shallow() else GateError(f"{target} and {tip} share no history")
+    return base
+
+
 def is_shallow() -> bool:
     return ask("rev-parse", "--is-shallow-repository") == "true"
 

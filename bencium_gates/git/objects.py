@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from functools import cached_property
+from io import BufferedIOBase, BytesIO
 from typing import Any, TypeVar
 
 from bencium_gates.core.errors import MAX_FILE_BYTES, GateError, check_size
@@ -43,16 +44,15 @@ class Objects:
         found = None if "\n" in name else self._request("info", name)
         return found[0] if found else None
 
-    def content(self, object_id: str, path: str | None = None) -> bytes:
-        """An object's bytes. With a path it is a file that will be parsed, and the size limit applies."""
+    def content(self, object_id: str, path: str = "", limit: int | None = None) -> bytes:
         found = self._request("contents", object_id)
         if found is None:
-            raise GateError(f"git cannot read object {object_id}", "git fetch, or git fsck", path=path or "")
+            raise GateError(f"git cannot read object {object_id}", "git fetch, or git fsck", path=path)
         size, stream = found[1], self._reader.stdout
-        if path is not None and size > MAX_FILE_BYTES:
+        if limit and size > limit:
             for offset in range(0, size + 1, MAX_FILE_BYTES):
                 stream.read(min(MAX_FILE_BYTES, size + 1 - offset))
-            check_size(size, path)
+            check_size(size, path, limit)
         data = stream.read(size)
         if stream.read(1) != b"\n":
             raise self._reader.failure()
@@ -60,9 +60,12 @@ class Objects:
         return data
 
     def blob_id(self, data: bytes) -> str:
+        return self.id_of_stream(BytesIO(data), len(data))
+
+    def id_of_stream(self, stream: BufferedIOBase, size: int) -> str:
         import hashlib  # which an ordinary commit never needs
 
-        return hashlib.new(self._format, b"blob %d\0%b" % (len(data), data)).hexdigest()
+        return hashlib.file_digest(stream, lambda: hashlib.new(self._format, b"blob %d\0" % size)).hexdigest()
 
     def remember(self, key: str, compute: Callable[[], T], lasting: bool = False) -> T:
         if key not in self._memory:
@@ -137,8 +140,10 @@ class GitTree(Tree):
             folders.setdefault(folder, {})[name] = new
         return folders
 
-    def blob(self, entry: Entry, path: str) -> bytes:
-        return self.objects.remember(entry[1], lambda: self.objects.content(entry[1], path))
+    def blob(self, entry: Entry, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        data = self.objects.remember(entry[1], lambda: self.objects.content(entry[1], path, limit))
+        check_size(len(data), path, limit)
+        return data
 
     def remember(self, key: str, compute: Callable[[], T], lasting: bool = False) -> T:
         return self.objects.remember(key, compute, lasting)

@@ -12,6 +12,8 @@ from bencium_gates.git.objects import GitTree, Objects
 from bencium_gates.git.process import GitProcess, ask, git
 
 _LAYOUT = ("--git-dir", "--git-common-dir", "--show-object-format", "--is-inside-work-tree", "--show-cdup")
+SWAP_FOLDER = ".harness/replay"
+SWAP_JOURNAL = f"{SWAP_FOLDER}/journal.json"  # there while files of the work tree are swapped
 _FSCK = Fix("", ("git", "fsck"))
 
 

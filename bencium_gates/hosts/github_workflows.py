@@ -9,6 +9,7 @@ from bencium_gates.hosts.scripts import read_script
 from bencium_gates.hosts.wiring import Wiring
 
 _RUNS_REGARDLESS = r"always\(|failure\(|cancelled\("
+_GATES = {"audit": "audit", "replay": "replay", "replay-needed": ""}  # the others end in the deploy gate
 _USUAL_TARGETS = {"main", "master", "trunk", "*", "**"}
 
 
@@ -37,14 +38,14 @@ def _read_step(step: dict[str, Any], wiring: Wiring) -> set[str]:
     if "bencium" not in source.lower() and not (source.endswith("/ci") and "gate" in inputs):
         return read_script(str(step.get("run", "")), wiring)
     wiring.pins[source] = revision
-    gate = "audit" if _is(inputs.get("gate"), "audit") else "deploy-gate"
+    gate = _GATES.get(str(inputs.get("gate")).lower(), "deploy-gate")
     if gate == "deploy-gate" and _is(inputs.get("rerun", "true"), "true"):
         wiring.guards.add("deploy-gate --rerun")
     if inputs.get("allowed-signers"):
         wiring.guards.add(f"{gate} --allowed-signers")
     if _is(inputs.get("allow-override"), "true"):
         wiring.holes.add("allow-override: true")
-    return {gate}
+    return {gate} - {""}
 
 
 def _escapes(holder: dict[str, Any]) -> Iterator[str]:

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from bencium_gates.hosts.wiring import HEEDLESS, Wiring
 from bencium_gates.readers.scripts.shell import statements
 
-_CALL = re.compile(r"""bencium[-_]gates[)"']* +(hook +[a-z-]+|audit|deploy-gate|deploy)(?![\w-])(.*)""")
+_CALL = re.compile(
+    r"""bencium[-_]gates[)"']* +(hook +[a-z-]+|audit|replay(?! --needed)|deploy-gate|deploy)(?![\w-])(.*)"""
+)
 _INSTALL = re.compile(r"""git\+([a-z]+://[^\s"']+)@([^\s"'@]+)""")
 _OFF = re.compile(r"(?i)(allow_failure|skip): *true")
 _ONLY_SAYS = re.compile(r"[\s-]*(echo|:|true) ")
@@ -44,7 +46,7 @@ def _read_call(verb: str, rest: str, script: str, wiring: Wiring) -> set[str]:
     wiring.guards.update(f"{verb} {flag}" for flag in ("--rerun", "--allowed-signers") if flag in rest)
     if any(f" {verb} " in f" {command} " for command in _heedless(script)):
         wiring.holes.add(f"{HEEDLESS}{verb}{rest}")
-    elif re.search(r"--allow-override|--help", rest) or (verb == "audit" and re.match(r" +[^-\s]", rest)):
+    elif re.search(r"--allow-override|--help", rest) or (verb in ("audit", "replay") and re.match(r" +[^-\s]", rest)):
         wiring.holes.add(f"{verb}{rest}")
     return {"audit", "deploy-gate"} if verb == "deploy" else {verb}
 

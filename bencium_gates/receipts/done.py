@@ -15,6 +15,7 @@ class DoneFacts(TypedDict):
     archived: str
     keptStubs: NotRequired[list[str]]
     red: NotRequired[str]
+    refactor: NotRequired[bool]  # no test changed, so none was seen failing
     run: NotRequired[RunFacts]
 
 

@@ -30,6 +30,12 @@ class RowFacts(TypedDict):
     review: NotRequired[dict[str, str]]
 
 
+# The commits whose tests were put back, the changed files that were replayed and those that were excused.
+ReplayFacts = TypedDict(
+    "ReplayFacts", {"from": list[str], "files": list[str], "tests": dict[str, int], "accepted": dict[str, str]}
+)
+
+
 class VerifyFacts(TypedDict):
     result: Result
     configuration: list[object]
@@ -40,6 +46,7 @@ class VerifyFacts(TypedDict):
     warnedTests: NotRequired[list[str]]
     failedTests: NotRequired[list[str]]
     reviewer: NotRequired[RunFacts]
+    replay: NotRequired[ReplayFacts]
     unattended: NotRequired[bool]
 
 
@@ -47,6 +54,11 @@ def tally(facts: VerifyFacts) -> dict[str, int]:
     """How much was run, and how much only attested."""
     methods = Counter(row["method"] for row in facts["rows"])
     return {"checks": len(facts["checks"]), "run": methods["run"], "attested": methods["attested"] + methods["carried"]}
+
+
+def tests_reported(facts: VerifyFacts) -> dict[str, int]:
+    """By status, over all checks that have a report."""
+    return dict(sum((Counter(check.get("tests", {})) for check in facts["checks"]), Counter[str]()))
 
 
 class Verify(ContentReceipt[VerifyFacts]):

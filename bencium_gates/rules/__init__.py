@@ -9,7 +9,7 @@ from itertools import chain
 
 from bencium_gates.core.finding import Finding, Rule
 from bencium_gates.core.registry import Registry
-from bencium_gates.formats.paths import CONFIG, POLICY, SIGNERS, is_receipt_file
+from bencium_gates.formats.paths import CONFIG, POLICY, RECEIPTS, SIGNERS, is_receipt_file
 from bencium_gates.hosts import host_reading
 from bencium_gates.readers.languages import may_hold_tests
 from bencium_gates.readers.paths import is_test_settings
@@ -70,12 +70,20 @@ OF_THE_MESSAGE: Concerns = {
     "decision_missing": lambda hearing: hearing.once(triggers),
 }
 OF_A_COMMIT: Concerns = {**OF_THE_CONTENT, **OF_THE_MESSAGE}
+OF_A_TASK: Concerns = {  # judged by `verify` and `replay`, from the last proved commit
+    "changed_after_red": lambda hearing: hearing.change.added(f"{RECEIPTS}/red/"),
+}
+OF_A_REPLAY = ["old_tests_fail"]
 OF_A_RELEASE = [
     f"deploy.{name}"
     for name in ("no_receipt", "stale", "failed", "incomplete", "unsigned", "rolled_back", "rerun_failed")
 ]
 
-RULES = Registry[Rule](__name__, "RULE", chain(OF_THE_PHASE, OF_A_COMMIT, OF_A_RELEASE))
+_UNREADABLE = "check_weakened.unreadable"
+
+RULES = Registry[Rule](
+    __name__, "RULE", chain(OF_THE_PHASE, OF_A_COMMIT, OF_A_TASK, OF_A_REPLAY, OF_A_RELEASE, [_UNREADABLE])
+)
 
 
 def concerned(hearing: Hearing, concerns: Concerns) -> list[Rule]:
@@ -83,4 +91,5 @@ def concerned(hearing: Hearing, concerns: Concerns) -> list[Rule]:
 
 
 def check(hearing: Hearing, concerns: Concerns) -> list[Finding]:
-    return [finding for rule in concerned(hearing, concerns) for finding in rule.check(hearing)]
+    found = [finding for rule in concerned(hearing, concerns) for finding in rule.check(hearing)]
+    return [*found, *RULES[_UNREADABLE].check(hearing)] if hearing.unreadable else found

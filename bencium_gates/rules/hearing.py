@@ -24,6 +24,7 @@ class LocalState(NamedTuple):
 class Hearing:
     def __init__(self, change: Change, trust: Trust, local: LocalState | None = None) -> None:
         self.change, self.trust, self.policy, self.local = change, trust, trust.policy, local
+        self.unreadable: dict[str, str] = {}  # files that a rule wanted, and why it could not have them
         self._shared: dict[object, Any] = {}
 
     def once(self, work_out: Callable[["Hearing"], T]) -> T:
@@ -41,7 +42,11 @@ class Hearing:
         return doubt is None
 
     def files(self, wanted: Callable[[str], object]) -> dict[str, Sides]:
-        return {path: self.change.sides(path) for path in self.change.deltas if wanted(path)}
+        """One that is too large is left out, rather than taken for emptied."""
+        change = self.change
+        found = {path: change.sides(path) for path in change.deltas if wanted(path)}
+        self.unreadable |= {path: cause for path, cause in change.oversized.items() if path in found}
+        return {path: sides for path, sides in found.items() if path not in change.oversized}
 
     def is_among_decisions(self, path: str) -> bool:
         return path.rpartition("/")[0] in self.policy.decision_dirs

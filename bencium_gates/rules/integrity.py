@@ -1,13 +1,13 @@
 """What the rules against lowering the bar share: undo the change, or have a person accept it."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from bencium_gates.core.finding import Finding, Occasion, Rule
 from bencium_gates.core.fix import Fix, Help
-from bencium_gates.rules.hearing import Hearing
 
 
-def integrity_rule(rule_id: str, check: Callable[[Hearing], Iterable[Finding]]) -> Rule:
+def integrity_rule(rule_id: str, check: Callable[[Any], Iterable[Finding]]) -> Rule:
     return Rule(rule_id, check, _advise, revert="whole", guards_bar=True)
 
 

@@ -9,11 +9,12 @@ from bencium_gates.core.finding import Finding, Later, Occasion, Rule
 from bencium_gates.core.fix import Fix, Help, ours
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.paths import is_source
-from bencium_gates.formats.plans import open_plans, plan_slug, read_plan_digest
+from bencium_gates.formats.plans import open_plans, plan_slug
 from bencium_gates.readers.paths.manifests import compiled_from, is_lock_file, may_pin_versions
 from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.done import Done
 from bencium_gates.rules import plan_phase
+from bencium_gates.rules.approvals import approval_of, covering, digest_of_plan
 from bencium_gates.rules.hearing import Hearing
 
 _PLANS_OFFERED = 3
@@ -37,36 +38,6 @@ def unlisted(hearing: Hearing) -> list[str]:
     return [path for path in paths if not _is_mechanical(hearing.change, path)]
 
 
-def covering(hearing: Hearing) -> Iterator[Approval]:
-    """The approvals that speak for this change."""
-    change, plans = hearing.change, set()
-    for digest in _live_digests(hearing):
-        if (approval := _approval_of(hearing, digest)) and not Done.closes(change.onto, digest):
-            plans.add(approval.facts["plan"])
-            yield approval
-    # A branch can hold work done under an earlier approved wording of a plan that is still approved.
-    for earlier in Approval.added(change):
-        if earlier.facts["plan"] in plans and hearing.counts(earlier) and not Done.closes(change.onto, earlier.digest):
-            yield earlier
-
-
-def _approval_of(hearing: Hearing, digest: str) -> Approval | None:
-    return next(filter(hearing.counts, Approval.intact(hearing.change.result, digest, hearing.change)), None)
-
-
-def _digest(change: Change, path: str) -> str | None:
-    return change.tolerate(lambda: read_plan_digest(change.result, path))
-
-
-def _live_digests(hearing: Hearing) -> Iterator[str]:
-    """Of the plans that are open, and those that this very change finishes."""
-    change = hearing.change
-    yield from filter(None, (_digest(change, path) for path in open_plans(change.result)))
-    for done in Done.added(change):
-        if hearing.counts(done) and _digest(change, done.facts["archived"]) == done.digest:
-            yield done.digest
-
-
 def _is_mechanical(change: Change, path: str) -> bool:
     """What update bots do. They pass on content, so nobody is trusted by name."""
     if is_lock_file(path) or any(map(change.old.has, compiled_from(path))):
@@ -83,10 +54,10 @@ def _is_mechanical(change: Change, path: str) -> bool:
 def _help(hearing: Hearing) -> Help:
     change, fixes = hearing.change, []
     for path in open_plans(change.result)[:_PLANS_OFFERED]:
-        digest, approve = _digest(change, path), ours("approve", plan_slug(path))
+        digest, approve = digest_of_plan(change, path), ours("approve", plan_slug(path))
         if digest and Done.closes(change.onto, digest):
             continue
-        if digest and _approval_of(hearing, digest):
+        if digest and approval_of(hearing, digest):
             fixes.append(Fix(f"list them under ## Files in {path}, and ask for approval again", approve))
         else:
             fixes.append(Fix(f"{path} has no approval that counts for its present text; ask for one", approve))

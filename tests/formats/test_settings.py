@@ -69,6 +69,13 @@ def test_a_bad_policy_names_its_cause(text, cause):
         parse_policy(text.encode())
 
 
+def test_all_of_a_files_errors_are_told_at_once():
+    with pytest.raises(BadFile) as refusal:
+        parse_policy(b"plans: 1\nplan:\n  required: maybe\n  fre: []\nsigned: [verify, nothing]\n")
+    causes = ("'plans'", "plan.required must be", "'plan.fre'", "signed[1] must be a receipt kind")
+    assert len(refusal.value.message.splitlines()) == 5 and all(cause in refusal.value.message for cause in causes)
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("bencium_gates/schemas/*.json")), ids=lambda path: path.name)
 def test_the_schemas_suit_other_validators(path):
     schema = json.loads(path.read_text())

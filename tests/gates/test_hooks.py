@@ -99,7 +99,8 @@ def test_an_ordinary_commit_imports_nothing_heavy(strict):
     )
 
     def imports(*command):
-        lines = strict.run(sys.executable, "-X", "importtime", *command).err.splitlines()
+        unmeasured = {"COVERAGE_PROCESS_CONFIG": ""}
+        lines = strict.run(sys.executable, "-X", "importtime", *command, env=unmeasured).err.splitlines()
         return {line.rpartition("|")[2].strip().partition(".")[0] for line in lines}
 
     for hook in ("pre-commit", "prepare-commit-msg", "commit-msg"):

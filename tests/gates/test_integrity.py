@@ -78,6 +78,16 @@ def test_padding_a_test_file_past_the_size_limit_hides_nothing(gated):
     assert gated.try_commit({TEST_FILE: ONE_TEST + "#" * 5_000_001}).rules == ["integrity/test-removed"]
 
 
+@pytest.mark.parametrize("path", [TEST_FILE, "requirements.txt"])
+def test_a_file_too_large_to_read_is_neither_passed_nor_taken_for_emptied(gated, path):
+    huge = gated.read(path) + "#" * 10_000_001
+    refused = gated.try_commit({path: huge})
+    assert refused.rules == WEAKENED and "larger than the limit of 10 MB" in refused.err
+    gated.waive()
+    gated.commit()
+    assert gated.try_commit({path: huge.replace("3", "4")}).rules == WEAKENED
+
+
 def test_a_check_may_be_added_or_renamed_but_not_changed(gated):
     gated.configure(checks=[{"name": "tests", "cmd": "pytest", "junit": "r.xml"}])
     assert gated.try_commit({CONFIG: "verify:\n  cmd:\n    - ruff\n    - {name: unit, cmd: pytest, junit: r.xml}\n"}).ok

@@ -31,7 +31,13 @@ def test_the_shell_scripts_pass_shellcheck(project):
         ROOT / ".ci/run",
     ]
     result = project.run(
-        "shellcheck", "-x", f"--source-path={ROOT}", ".git/hooks/pre-commit", ".git/hooks/pre-push", *scripts
+        "shellcheck",
+        "-x",
+        f"--source-path={ROOT}",
+        ".git/hooks/pre-commit",
+        ".git/hooks/commit-msg",
+        ".git/hooks/pre-push",
+        *scripts,
     )
     assert result.ok, result
 
@@ -48,19 +54,19 @@ def wheels(tmp_path_factory, published):
 def act(project, published, wheels, site, tmp_path):
     need("act")
 
-    def set_up(*options, source=ON_GITHUB):
+    def set_up(*options, source=ON_GITHUB, check=f"test ! -e {tmp_path}/broken"):
         project.sneak({"index.html": "Shop 1", "tests/test_app.py": None, "src/app.py": None, "requirements.txt": None})
         project.sneak(
             {
                 "ACCEPTANCE.md": ROWS,
-                CONFIG: json.dumps({"verify": {"cmd": f"test ! -e {tmp_path}/broken"}, **site.settings}),
+                CONFIG: json.dumps({"verify": {"cmd": check}, **site.settings}),
             }
         )
         project.must("init", "--commit", "--source", source, *options)
         project.add_remote()
         return run
 
-    def run(event="push", workflow="deploy", **payload):
+    def run(event="push", workflow="deploy", job=None, **payload):
         (tmp_path / "event.json").write_text(json.dumps({"ref": "refs/heads/main", **payload}))
         options = [
             "-P",
@@ -75,6 +81,7 @@ def act(project, published, wheels, site, tmp_path):
         ]
         options += [f"--workflows=.github/workflows/bencium-{workflow}.yml", f"--action-cache-path={tmp_path}/act"]
         options += ["--env=PIP_NO_INDEX=1", f"--env=PIP_FIND_LINKS={wheels}", "--env=PIP_NO_COMPILE=0"]
+        options += [f"--job={job}"] if job else []
         environment = {
             "ACT_DISABLE_VERSION_CHECK": "1",
             "XDG_CACHE_HOME": str(tmp_path / "cache"),
@@ -139,6 +146,31 @@ def test_a_pull_request_with_unplanned_source_fails(act, project):
     head = project.sneak({"index.html": "Unplanned"})
     result = run("pull_request", "audit", pull_request={"base": {"sha": base}, "head": {"sha": head}})
     assert not result.ok and "error[plan/unapproved]" in result.text
+
+
+@pytest.mark.parametrize("from_github", [True, False])
+def test_a_pull_request_replays_the_old_tests_and_sets_up_only_for_that(act, project, published, from_github):
+    test = (
+        "import unittest, fees\n\nclass T(unittest.TestCase):\n    def test_fee(self):\n        assert fees.FEE == 4\n"
+    )
+    project.sneak({"fees.py": "FEE = 4\n", "test_fees.py": test, ".gitignore": "__pycache__/\n"})
+    source = ON_GITHUB if from_github else f"{published.path}@{published.head}"
+    run, base = act(source=source, check="python3 -m unittest"), project.head
+    project.git("switch", "--quiet", "--create", "side")
+
+    def pull_request(files):
+        return run(
+            "pull_request",
+            "audit",
+            "replay",
+            pull_request={"base": {"sha": base}, "head": {"sha": project.sneak(files)}},
+        )
+
+    idle = pull_request({"README.md": "# Other\n"})
+    assert idle.ok and "nothing to replay" in idle.text and "Run Main Set up the project" not in idle.text
+    refused = pull_request({"fees.py": "FEE = 6\n", "test_fees.py": test.replace("4", "6")})
+    assert not refused.ok and "error[integrity/old-tests-fail]" in refused.text
+    assert "Run Main Set up the project" in refused.text
 
 
 def test_only_a_manual_run_honours_an_override(act, project, site):

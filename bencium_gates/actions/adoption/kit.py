@@ -19,6 +19,7 @@ from bencium_gates.formats.templates import render
 from bencium_gates.formats.yaml_file import load_yaml
 from bencium_gates.git import branches, files, settings
 from bencium_gates.hosts import CI_SERVICES
+from bencium_gates.readers.project.reports import REPORT, with_report
 from bencium_gates.readers.project.scan import Scan
 from bencium_gates.rules.policy import read_policy
 
@@ -29,7 +30,11 @@ _BUILD_OUTPUT = {"pytest": "__pycache__/", "python": "__pycache__/", "npm": "nod
 class Kit:
     def __init__(self, project: Project, answers: Answers, scan: Scan) -> None:
         self._project, self._disk = project, project.disk
-        self._values: dict[str, Any] = {"answers": answers, "scan": scan}
+        self._values: dict[str, Any] = {
+            "answers": answers,
+            "scan": scan,
+            "tests": with_report(answers.test, scan.files),
+        }
         self._answers = answers
         self.notes: list[str] = []
 
@@ -81,7 +86,7 @@ class Kit:
 
     def _write_ignores(self) -> None:
         self._create(".harness/.gitignore", "templates/gitignore")
-        if not settings.is_ignored(STATE, "--no-index"):
+        if not all(settings.is_ignored(path, "--no-index") for path in (STATE, REPORT)):
             self._extend(".harness/.gitignore", partial(with_block, block=marked(render("templates/gitignore"))))
         output = [pattern for tool, pattern in _BUILD_OUTPUT.items() if tool in self._answers.test]
         if output and not self._existing(".gitignore"):

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from bencium_gates.actions.proof.reported import corrected
 from bencium_gates.actions.proof.results import CheckResult, Results, RowResult
 from bencium_gates.actions.proof.runner import Job, Run, Runner, with_url
 from bencium_gates.core.errors import BadFile
+from bencium_gates.core.text import first_few, joined
 from bencium_gates.formats.acceptance import Row
 from bencium_gates.formats.config import Check
 from bencium_gates.formats.junit import ExpectedReport, Reported, named
@@ -36,14 +38,18 @@ def _run_rows(runner: Runner, rows: Sequence[Row], runs: dict[str, Run], timeout
 
 
 def _check_result(check: Check, run: Run, report: ExpectedReport | None) -> CheckResult:
-    result = CheckResult(check, run, "" if run.passed else run.outcome)
+    reason = "" if run.passed else run.outcome
     try:
-        result.cases = report.cases() if report else []
+        cases = corrected(report.cases()) if report else []
     except BadFile as fault:
-        result.reason = result.reason or str(fault)
-    if any(case.status == "failed" for case in result.cases):
-        result.reason = result.reason or "its report holds a failed test"
-    return result
+        return CheckResult(check, run, reason or str(fault))
+    return CheckResult(check, run, joined(reason, _fault_of_report(cases), by="; "), cases)
+
+
+def _fault_of_report(cases: list[Reported]) -> str:
+    if failed := [case.name for case in cases if case.status == "failed"]:
+        return f"its report holds a failed test: {first_few(failed, 3)}"
+    return "its report holds no test that ran" if {case.status for case in cases} == {"skipped"} else ""
 
 
 def _row_result(row: Row, commands: dict[str, Run], cases: list[Reported]) -> RowResult:

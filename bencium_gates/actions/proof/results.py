@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from bencium_gates.actions.proof.runner import Run
+from bencium_gates.core.finding import Finding
 from bencium_gates.formats.acceptance import Row
 from bencium_gates.formats.attestations import STRICTEST_FIRST, Attestation
 from bencium_gates.formats.config import Check
 from bencium_gates.formats.junit import Reported
 from bencium_gates.receipts.runs import Result
-from bencium_gates.receipts.verify import CheckFacts, Method, RowFacts, VerifyFacts
+from bencium_gates.receipts.verify import CheckFacts, Method, ReplayFacts, RowFacts, VerifyFacts
 
 _NO_EVIDENCE = "no evidence"
 
@@ -69,15 +70,21 @@ class Results:
     rows: list[RowResult]
     problems: list[str] = field(default_factory=list)  # what fails the whole, whatever the rows say
     reviewer: Run | None = None
+    findings: list[Finding] = field(default_factory=list)  # of the replay
+    replay: ReplayFacts | None = None
 
     @property
     def unproved(self) -> list[RowResult]:
         return [result for result in self.rows if result.method == "none" and result.reason == _NO_EVIDENCE]
 
     @property
+    def objections(self) -> list[str]:
+        return [*self.problems, *(f"{finding.rule.id}: {finding.fact}" for finding in self.findings if finding.blocks)]
+
+    @property
     def result(self) -> Result:
         statuses = {result.status for result in self.rows}
-        if self.problems or "fail" in statuses or any(check.reason for check in self.checks):
+        if self.objections or "fail" in statuses or any(check.reason for check in self.checks):
             return "FAILED"
         return "WARNED" if "skip" in statuses else "PASSED"
 
@@ -102,11 +109,13 @@ class Results:
             "configuration": [],
             "checks": checks,
             "rows": rows,
-            "problems": self.problems,
+            "problems": self.objections,
             "passedTests": names["pass"],
             "warnedTests": names["skip"],
             "failedTests": names["fail"],
         }
         if self.reviewer:
             facts["reviewer"] = self.reviewer.facts()
+        if self.replay:
+            facts["replay"] = self.replay
         return facts

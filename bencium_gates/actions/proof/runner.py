@@ -161,6 +161,15 @@ class Runner:
         finally:
             self._raising = False
 
+    @contextmanager
+    def also(self, env: Mapping[str, str]) -> Iterator[None]:
+        """With more variables, for a while."""
+        before, self.env = self.env, {**self.env, **env}
+        try:
+            yield
+        finally:
+            self.env = before
+
     def stop_if_interrupted(self) -> None:
         if self.interrupted:
             raise KeyboardInterrupt

@@ -1,10 +1,11 @@
 """What `verify`, `smoke` and `deploy` share: evidence in, and a verdict out."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from bencium_gates.actions.proof.results import Results
 from bencium_gates.actions.work.project import Project
+from bencium_gates.cli.findings import as_data, as_text
 from bencium_gates.cli.options import read_input
 from bencium_gates.cli.outcome import Outcome
 from bencium_gates.cli.terminal import labelled
@@ -14,7 +15,7 @@ from bencium_gates.core.text import count, joined, printable
 from bencium_gates.formats.attestations import Attestations, blank_form, form_text, parse_attestations
 from bencium_gates.formats.config import read_config
 from bencium_gates.receipts.runs import RESULT_WORDS
-from bencium_gates.receipts.verify import Verify, VerifyFacts, tally
+from bencium_gates.receipts.verify import ReplayFacts, Verify, VerifyFacts, tally, tests_reported
 
 
 def read_evidence(project: Project, path: str | None, kind: type[Verify]) -> Attestations:
@@ -27,7 +28,18 @@ def read_evidence(project: Project, path: str | None, kind: type[Verify]) -> Att
 
 def tally_text(facts: VerifyFacts) -> str:
     numbers = tally(facts)
-    return f"{count(numbers['checks'], 'check')}, {count(numbers['run'], 'row')} run, {numbers['attested']} attested"
+    proved = f"{count(numbers['checks'], 'check')}, {count(numbers['run'], 'row')} run, {numbers['attested']} attested"
+    return joined(proved, tests_text(tests_reported(facts)), replay_text(facts.get("replay")), by="; ")
+
+
+def tests_text(tests: Mapping[str, int]) -> str:
+    failed = f", {tests['failed']} failed" if tests.get("failed") else ""
+    return f"{count(tests.get('passed', 0), 'test')} passed{failed}, {tests.get('skipped', 0)} skipped" if tests else ""
+
+
+def replay_text(facts: ReplayFacts | None) -> str:
+    numbers = {"replayed": len(facts["files"]), "accepted": len(facts["accepted"])} if facts else {}
+    return ", ".join(f"{count(number, 'changed test file')} {fate}" for fate, number in numbers.items() if number)
 
 
 def outcome_of(project: Project, kind: type[Verify], results: Results, receipt: Verify | None) -> Outcome:
@@ -38,6 +50,8 @@ def outcome_of(project: Project, kind: type[Verify], results: Results, receipt: 
             "check these rows, fill this in, and pass it on stdin", ours(kind.kind, "--commit", "--evidence", "-")
         )
         lines += [labelled("help", (fix,)), form_text(form)]
+    shown = [finding for finding in results.findings if finding.label]
+    lines.append(as_text(shown))
     level = project.trust.level(receipt) if receipt else "dry run, nothing written"
     data = {
         "result": word,
@@ -46,7 +60,10 @@ def outcome_of(project: Project, kind: type[Verify], results: Results, receipt: 
         "counts": tally(facts),
         "checks": facts["checks"],
         "rows": facts["rows"],
-        "problems": results.problems,
+        "tests": tests_reported(facts),
+        "replay": results.replay,
+        "findings": as_data(shown),
+        "problems": results.objections,
         "evidence_needed": form,
     }
     return Outcome(

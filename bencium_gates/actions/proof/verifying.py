@@ -7,10 +7,8 @@ from bencium_gates.actions.proof import attesting
 from bencium_gates.actions.proof.checking import run_checks
 from bencium_gates.actions.proof.results import Results
 from bencium_gates.actions.proof.runner import Runner
-from bencium_gates.actions.work.clean import Watch
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
-from bencium_gates.core.text import first_few
 from bencium_gates.formats.acceptance import read_rows, rows_to_prove, with_ticks
 from bencium_gates.formats.attestations import Attestations
 from bencium_gates.receipts.verify import Verify
@@ -32,18 +30,13 @@ def smoke(project: Project, runner: Runner, attestations: Attestations) -> Resul
     return results
 
 
-def note_changes(results: Results, watch: Watch) -> None:
-    if changed := watch.modified():
-        results.problems.append(f"tracked files changed during the run: {first_few(changed, 5)}")
-
-
 def conclude(recorder: Recorder, kind: type[V], results: Results, unattended: bool = False) -> V:
     project, facts = recorder.project, results.facts()
     if unattended:
         facts["unattended"] = True
     receipt = recorder.witness(kind, project.digest, facts)
     # A tick that the gates would not accept from this receipt would make it impossible to commit.
-    may_tick = not results.problems and project.trust.counts(receipt)
+    may_tick = not results.objections and project.trust.counts(receipt)
     _set_ticks(
         project, {result.row.key: may_tick and bool(receipt.row_verdict(result.row.text)) for result in results.rows}
     )

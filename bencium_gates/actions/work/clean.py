@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.fix import Fix
 from bencium_gates.core.policy import Policy
-from bencium_gates.core.text import listed
+from bencium_gates.core.text import first_few, listed
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.junit import report_files
@@ -27,6 +27,11 @@ class Watch(NamedTuple):
     def modified(self) -> list[str]:
         """Tracked files that differ, bookkeeping and ticks aside."""
         return [path for path in self.comparison.modified() if not is_bookkeeping(path) and not self._only_ticks(path)]
+
+    def disturbances(self) -> list[str]:
+        """What voids a run that has just ended."""
+        changed = self.modified()
+        return [f"tracked files changed during the run: {first_few(changed, 5)}"] if changed else []
 
     def _only_ticks(self, path: str) -> bool:
         if path != self.acceptance_file:

@@ -31,7 +31,7 @@ def _before_building(project: Project, plan: OpenPlan) -> Fix | None:
         unfilled = f"fill in {plan.path}, then ask for approval"
         return plan.step("approve", unfilled if plan.plan.problems else "ask a person to approve the plan")
     if plan.plan.test and plan.red(project) is None:
-        return plan.step("red", "write the test, and see it fail")
+        return plan.step("red", "write the test, and see it fail (a refactor needs only `done --refactor`)")
     return None
 
 
@@ -57,7 +57,10 @@ def _plan_for(project: Project, plan: OpenPlan | None, path: str) -> Fix:
 
 
 def _prove(release: Release) -> Fix | None:
-    if release.candidate.failed or release.candidate.rollback:
+    failed = release.candidate.failed
+    if failed and "replay" in failed.facts and failed.facts.get("problems"):
+        return Fix("see which old tests fail, and what to do about it", ours("replay"))
+    if failed or release.candidate.rollback:
         return Fix("plan the fix, or if none is needed verify again", _NEW_PLAN)
     fixes = (fix for finding in release.findings for fix in finding.help if isinstance(fix, Fix))
     return next((Fix("prove this content", fix.command) for fix in fixes), None)

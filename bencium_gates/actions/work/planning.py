@@ -9,6 +9,7 @@ from bencium_gates.core.fix import Fix, ours, run
 from bencium_gates.formats.paths import PLANS
 from bencium_gates.formats.plans import Plan, open_plans, plan_slug, read_plan, read_plan_digest
 from bencium_gates.formats.text import sha256
+from bencium_gates.git import branches
 from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.done import Done
 from bencium_gates.receipts.receipt import time_in_name
@@ -27,6 +28,11 @@ class OpenPlan(NamedTuple):
 
     def step(self, verb: str, why: str = "") -> Fix:
         return Fix(why, ours(verb, self.slug))
+
+    @property
+    def as_refactor(self) -> Fix:
+        why = "or, for a refactor that changes no test, commit it and then"
+        return Fix(why, ours("done", self.slug, "--refactor", "--commit"))
 
     @property
     def test_digest(self) -> str:
@@ -72,3 +78,14 @@ def choose(project: Project, name: str | None) -> OpenPlan:
     if len(chosen) == 1:
         return load(project, chosen[0])
     raise GateError(problem, f"name one of: {', '.join(map(plan_slug, plans))}" if plans else run("next"))
+
+
+def open_plan_here(project: Project) -> str | None:
+    """The state file stays behind when branches are switched; a plan that only this branch has is still its plan."""
+    if current := current_path(project):
+        return current
+    plans = open_plans(project.disk)
+    default = branches.default_branch(project.repo) if plans else None
+    shared = [project.repo.tree(tip) for tip in branches.tips(project.repo, default)] if default else []
+    own = [path for path in plans if not any(tree.has(path) for tree in shared)]
+    return own[0] if len(own) == 1 else None

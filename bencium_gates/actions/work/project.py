@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from functools import cached_property
 
+from bencium_gates.actions.work.interrupted import open_repository
 from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import BadFile, GateError, parse_file
 from bencium_gates.core.policy import Policy
@@ -14,14 +15,13 @@ from bencium_gates.formats.paths import HARNESS, POLICY, STATE
 from bencium_gates.formats.state import read_state, render_state
 from bencium_gates.git import files, settings, writing
 from bencium_gates.git.disk import read_file
-from bencium_gates.git.repository import Repository
 from bencium_gates.receipts.trust import Trust, signers_of
 from bencium_gates.rules.policy import read_policy
 
 
 class Project:
     def __init__(self, cached: bool = False) -> None:
-        self.repo = Repository(cached)
+        self.repo = open_repository(cached)
         self.disk = self.repo.disk
         if not self.repo.has_work_tree:
             raise GateError("this command needs a work tree")

@@ -12,16 +12,14 @@ from bencium_gates.core.fix import Fix, command_line
 from bencium_gates.core.text import printable
 from bencium_gates.engine.release import Release
 from bencium_gates.formats.acceptance import read_rows
-from bencium_gates.formats.plans import open_plans
 from bencium_gates.formats.state import PHASES
-from bencium_gates.git import branches
 from bencium_gates.receipts.deploy import Deploy
 from bencium_gates.receipts.rollback import Rollback
 
 
 class Status:
     def __init__(self, project: Project) -> None:
-        path = planning.current_path(project) or _plan_of_this_branch(project)
+        path = planning.open_plan_here(project)
         self._project, self.phase = project, project.state().get("phase")
         self.plan = planning.load(project, path) if path else None
         self.release = Release(project.repo, "HEAD") if project.head else None
@@ -87,12 +85,3 @@ class Status:
         for kind, last in self._last.items() if whole else ():
             data[f"last_{kind}"] = {"time": last.time, "passed": went_well(self._project, last), "receipt": last.path}
         return data
-
-
-def _plan_of_this_branch(project: Project) -> str | None:
-    """The state file stays behind when branches are switched; a plan that only this branch has is still its plan."""
-    plans = open_plans(project.disk)
-    default = branches.default_branch(project.repo) if plans else None
-    shared = [project.repo.tree(tip) for tip in branches.tips(project.repo, default)] if default else []
-    own = [path for path in plans if not any(tree.has(path) for tree in shared)]
-    return own[0] if len(own) == 1 else None

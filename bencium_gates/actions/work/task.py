@@ -6,12 +6,9 @@ from bencium_gates.actions.proof.runner import Job, Run, open_runner
 from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.change import Change
-from bencium_gates.core.tree import Tree
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.paths import is_source
-from bencium_gates.formats.text import sha256
 from bencium_gates.git import history, worktree
-from bencium_gates.readers.tests.parts import split_tests
 
 
 class Work(NamedTuple):
@@ -29,16 +26,6 @@ def work_on(project: Project, plan: OpenPlan) -> Work:
     paths = (path for path in worktree.changed_since(repo, start) if approval.lists(path) or path in pending)
     sources = (path for path in paths if is_source(path, project.policy) and "__pycache__/" not in path)
     return Work(start, worktree.change_to_disk(repo, repo.tree(start), sources))
-
-
-def parts(path: str, data: bytes | None) -> tuple[bytes, bytes]:
-    """A file's tests, and the rest of it."""
-    tests, rest = split_tests(path, (data or b"").replace(b"\r\n", b"\n"))
-    return tests.strip(), rest.strip()
-
-
-def hash_of_tests(tree: Tree, path: str) -> str:
-    return sha256(parts(path, tree.read(path))[0])
 
 
 def run_test(project: Project, command: str) -> Run:

@@ -54,6 +54,7 @@ class Scan:
     deploy_command: str | None
     adr_dir: str | None
     acceptance_file: str | None
+    files: TrackedFiles
 
 
 def scan(paths: Sequence[str], read: Callable[[str], bytes | None]) -> Scan:
@@ -74,6 +75,7 @@ def scan(paths: Sequence[str], read: Callable[[str], bytes | None]) -> Scan:
         ci_setup=ci_setup,
         deploy_command=deploy_command(project),
         adr_dir=_adr_dir(own),
+        files=project,
         acceptance_file=_acceptance_file(own),
     )
 

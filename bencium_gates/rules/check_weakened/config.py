@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bencium_gates.core.finding import Finding
 from bencium_gates.formats.config import Check, Config, read_config
 from bencium_gates.formats.paths import CONFIG
+from bencium_gates.readers.project.reports import without_report
 from bencium_gates.rules.check_weakened import CHANGED, KEEP_IT, check_weakened
 from bencium_gates.rules.hearing import Hearing
 
@@ -21,7 +22,9 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
 
 
 def _keeps(old: Check, new: Check) -> bool:
-    return new.cmd == old.cmd and old.junit in (None, new.junit)
+    is_same = new.cmd == old.cmd or (new.junit is not None and without_report(new.cmd) == old.cmd)
+    is_replayed_alike = not old.is_replayed or (new.is_replayed and new.replay in (None, old.replay))
+    return is_same and old.junit in (None, new.junit) and is_replayed_alike
 
 
 def _fate(check: Check, after: Config) -> tuple[str, str]:
@@ -30,6 +33,8 @@ def _fate(check: Check, after: Config) -> tuple[str, str]:
     if heir is None:
         return f"`{check.cmd}` is gone", f"the checks are now {[kept.cmd for kept in after.checks]}"
     now = f"is now `{heir.cmd}`" + (f" with report {heir.junit}" if heir.junit else "")
+    if heir.replay or not heir.is_replayed:
+        now += f", replayed by `{heir.replay}`" if heir.replay else ", and not replayed"
     return f"`{check.cmd}` {now}", f"{heir.name} {now}"
 
 

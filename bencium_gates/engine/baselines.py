@@ -1,0 +1,63 @@
+"""Which earlier commits have the tests "as they were"."""
+
+from collections.abc import Iterator
+
+from bencium_gates.engine import scope
+from bencium_gates.formats.digest import content_digest
+from bencium_gates.formats.paths import POLICY, RECEIPTS
+from bencium_gates.git import history
+from bencium_gates.git.repository import Repository
+from bencium_gates.hosts import current_run
+from bencium_gates.receipts.done import Done
+from bencium_gates.receipts.trust import Trust
+from bencium_gates.receipts.verify import Verify
+
+_FINISHED_TASKS = 3
+
+
+def of_pull_request(repo: Repository, target: str, head: str) -> str:
+    """GitHub checks out a merge whose first parent is the target as it is now, which its event may lag behind."""
+    [commit], request = history.recent(head, 1), current_run().pull_request
+    if request and commit.parents[1:] == [repo.find(request[1])]:
+        target = commit.parents[0]
+    return history.fork_point(target, head)
+
+
+def baselines(repo: Repository, head: str, trust: Trust) -> list[str]:
+    """Oldest first. Mostly there is one, or the test side differs from only one.
+
+    On a branch the last verified commit is one too, or switching to a new branch would launder what the default one
+    has not proved. So is the end of a task that was seen red, as its new tests are in no earlier commit.
+    """
+    if request := current_run().pull_request:
+        return [of_pull_request(repo, repo.commit(request[0]), head)]
+    target = scope.target_of(repo, scope.checked_out_branch(), head)
+    fork = history.merge_base(target, head) if target else None
+    found = [commit for commit in (_last_proved(repo, fork or head, trust), fork) if commit]
+    return list(dict.fromkeys([*found, *_ends_of_tasks(repo, found[0], head)])) if found else []
+
+
+def _last_proved(repo: Repository, tip: str, trust: Trust) -> str | None:
+    """The newest commit up to `tip` whose content passed a verify, else the adoption."""
+    for commit in history.touching(tip, f"{RECEIPTS}/{Verify.kind}", "--first-parent"):
+        for receipt in Verify.added(repo.change(repo.find(f"{commit}^"), commit)):
+            if receipt.passed and trust.counts(receipt) and (found := _verified_by(receipt, commit, repo, trust)):
+                return found
+    if history.is_shallow():
+        history.complete(repo, "--first-parent", tip)
+    return next(reversed(history.touching(tip, POLICY, "--first-parent")), None)
+
+
+def _verified_by(receipt: Verify, adding: str, repo: Repository, trust: Trust) -> str | None:
+    named = repo.find(receipt.commit)
+    for commit in (adding, *([named] if named and history.merge_base(named, adding) == named else [])):
+        if content_digest(repo.tree(commit), trust.policy.acceptance_file) == receipt.digest:
+            return commit
+    return None
+
+
+def _ends_of_tasks(repo: Repository, since: str, head: str) -> Iterator[str]:
+    ends = history.touching(f"{since}..{head}", f"{RECEIPTS}/{Done.kind}", "--first-parent", f"-{_FINISHED_TASKS}")
+    for commit in reversed(ends):
+        if any("red" in done.facts for done in Done.added(repo.change(repo.find(f"{commit}^"), commit))):
+            yield commit

@@ -1,0 +1,67 @@
+"""Has a test command write a JUnit report, and run single files, where its runner can with no new dependency."""
+
+import re
+from typing import NamedTuple
+
+from bencium_gates.readers.manifests.json_syntax import scripts_of
+from bencium_gates.readers.project.tracked import TrackedFiles
+
+REPORT = ".harness/junit.xml"
+_FLAGS = r"(?: +--?[\w-]+(?:=[\w./@,:-]+)?)*"
+_WORDS = r"""(?: +[\w./@,:=*'"-]+)*"""  # with nothing that would make what we add part of another command
+_NODE_REPORT = " ".join(
+    f"--test-reporter={name} --test-reporter-destination={to}" for name, to in (("spec", "stdout"), ("junit", REPORT))
+)
+# The options that only ask for a report. Adding these to a check leaves it as strict as it was.
+_REPORT_OPTIONS = (
+    r"--(?:junit-?xml|test-reporter(?:-destination)?|outputFile(?:\.junit)?)[= ][\w./-]+"
+    r"|--reporters?[= ](?:default|spec|junit|xunit|jest-junit)\b|--reporter-options?[= ]output=[\w./-]+"
+)
+
+
+class CheckCommands(NamedTuple):
+    cmd: str
+    junit: str | None = None
+    replay: str | None = None
+
+
+def with_report(command: str, project: TrackedFiles) -> CheckCommands:
+    if found := re.fullmatch(rf"(?:[\w./=-]+ +)*?(?:[\w./-]*/)?pytest({_WORDS})", command):
+        if "--junit" in command or " -- " in found[1]:
+            return CheckCommands(command)
+        reporting = f"{command} --junitxml={REPORT}"
+        return CheckCommands(reporting, REPORT, f"{reporting} {{files}}" if re.fullmatch(_FLAGS, found[1]) else None)
+    if found := re.fullmatch(r"(.*python[\d.]* -m unittest)(?: discover)?", command):
+        return CheckCommands(command, replay=f"{found[1]} {{files}}")
+    if re.fullmatch(r"(?:mvn|\./mvnw) [\w -]*test", command) and any("src/test/" in path for path in project.paths):
+        return CheckCommands(command, "**/target/surefire-reports/TEST-*.xml")
+    return _of_node(command, project)
+
+
+def _of_node(command: str, project: TrackedFiles) -> CheckCommands:
+    script, passing_on = command, command
+    if re.fullmatch(r"(?:npm|pnpm|yarn) test|bun run test", command):
+        script = scripts_of(project.text("package.json")).get("test", "").strip()
+        passing_on = f"{command} --" if command.startswith("npm") else command
+    found = re.fullmatch(rf"(?:npx )?(node{_FLAGS} --test|vitest(?: run)?|jest|mocha)({_WORDS})", script)
+    if found is None or re.search(r"--(?:test-)?reporter| -R\b", script):
+        return CheckCommands(command)
+    runner, takes_files = found[1].split()[0], re.fullmatch(_FLAGS, found[2])
+    reporting = {
+        "node": f'NODE_OPTIONS="${{NODE_OPTIONS-}} {_NODE_REPORT}" {passing_on}',
+        "vitest": f"{passing_on} --reporter=default --reporter=junit --outputFile={REPORT}",
+        "mocha": f"{passing_on} --reporter xunit --reporter-option output={REPORT}",
+        "jest": passing_on,
+    }[runner]
+    no_coverage = " --coverage=false" if runner == "jest" else ""
+    replay = f"{reporting}{no_coverage} {{files}}" if takes_files else None
+    return CheckCommands(reporting.removesuffix(" --"), None if runner == "jest" else REPORT, replay)
+
+
+def without_report(command: str) -> str:
+    """The command less whatever only asks for a report."""
+    command = re.sub(_REPORT_OPTIONS, "", command)
+    command = re.sub(
+        r"""^(?:NODE_OPTIONS|PYTEST_ADDOPTS)=(["']?)(?:\$\{?(?:NODE_OPTIONS|PYTEST_ADDOPTS)-?\}?)? *\1 """, "", command
+    )
+    return re.sub(r" +", " ", command).strip().removesuffix(" --")

@@ -1,4 +1,5 @@
 import re
+import shutil
 
 from support import ROOT, Project, code_blocks
 
@@ -8,7 +9,7 @@ from bencium_gates.formats.config import as_config, parse_config
 from bencium_gates.rules import RULES
 from bencium_gates.rules.policy import parse_policy
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_the_walkthrough_runs_as_written(tmp_path):
@@ -40,7 +41,23 @@ def test_links_lead_somewhere():
         for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
             path = page.parent / target if target else page
             assert path.exists(), (page, target)
-            assert not anchor or re.search(rf"(?im)^#+ {anchor.replace('-', '[ -]')}$", path.read_text()), (
+            assert not anchor or re.search(
+                rf"(?im)^#+ {anchor.replace('-', '[ -]')}$", path.read_text().replace("/", "")
+            ), (
                 page,
                 anchor,
             )
+
+
+def test_the_rule_that_contributing_shows_works_with_one_module_and_one_line(gated, tmp_path):
+    module, line, *_ = code_blocks("CONTRIBUTING.md", "python")
+    copy = Project(shutil.copytree(ROOT / "bencium_gates", tmp_path / "copy/bencium_gates"))
+    table = "OF_THE_CONTENT: Concerns = {\n"
+    copy.write(
+        {"rules/key_added.py": module, "rules/__init__.py": copy.read("rules/__init__.py").replace(table, table + line)}
+    )
+    gated.env["PYTHONPATH"] = str(copy.path.parent)
+    assert gated.try_commit({"a.pem": "BEGIN PRIVATE KEY"}).rules == ["integrity/key-added"]
+    gated.waive()
+    gated.commit()
+    assert gated.gates("audit").labelled("waived") == ["integrity/key-added"]

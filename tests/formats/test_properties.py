@@ -1,7 +1,6 @@
 """Seeded fuzzing of the parsers that we wrote."""
 
 import json
-import re
 import unicodedata
 from collections import Counter
 from datetime import datetime
@@ -117,7 +116,7 @@ checklists = lines_of(
     ["- ", "- ", "* ", "+  ", "1. ", "12) ", "- - ", ""],
     ["[ ] ", "[ ] ", "[x] ", "[X]  ", "[~] ", "[deployed] ", "[ ] [deployed] ", "[x] [Deployed] ", ""],
     ["pays", "rounds `[x]`", "é\u2028b", "Verify: `true`", "Covers: `src/**`", "[x](url)"],
-    ["\n", "\n", "\r\n", "\r", "\n\n", "  \n  - Verify: `true`\n"],
+    ["\n", "\n", "\r\n", "\n\n", "  \n  - Verify: `true`\n"],
 )
 
 
@@ -129,7 +128,7 @@ def test_ticking_changes_only_boxes_and_never_the_digest():
     def holds(data, tick):
         before = acceptance.parse_checklist(data)
         reached["examples"] += 1
-        if before.stray_lines or re.search(rb"\r(?!\n)", data):  # the digest knows only LF and CRLF as line ends
+        if before.stray_lines:
             return
         ticked = acceptance.with_ticks(data, {row.key: tick for row in before.rows})
         reached["changed"] += ticked != data

@@ -12,30 +12,18 @@ from importlib.machinery import PathFinder
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from bencium_gates.readers.languages.files import grammar_of as grammar_of
+
 if TYPE_CHECKING:
     from tree_sitter import Node as Node
     from tree_sitter import Parser, Tree
 else:
     Node = object  # for other modules' annotations
 
-_GRAMMARS = {  # name: its package, the package's function, and the extensions of its files
-    "python": ("tree_sitter_python", "language", ("py",)),
-    "javascript": ("tree_sitter_javascript", "language", ("js", "jsx", "mjs", "cjs")),
-    "typescript": ("tree_sitter_typescript", "language_typescript", ("ts", "mts", "cts")),
-    "tsx": ("tree_sitter_typescript", "language_tsx", ("tsx",)),
-    "go": ("tree_sitter_go", "language", ("go",)),
-    "rust": ("tree_sitter_rust", "language", ("rs",)),
-    "java": ("tree_sitter_java", "language", ("java",)),
-}
 STRINGS = frozenset({"string", "template_string", "string_literal", "interpreted_string_literal", "raw_string_literal"})
 MAX_SECONDS = 4.0  # recovery from errors can be quadratic; 5 MB of sound code takes about 2
 _CHUNK = 2048
 _ANCHOR = 120  # bytes that are sought on the other side, to cut one long difference in two
-
-
-def grammar_of(path: str) -> str | None:
-    extension = path.rpartition(".")[2]
-    return next((name for name, (_, _, extensions) in _GRAMMARS.items() if extension in extensions), None)
 
 
 def parse(source: str | bytes, grammar: str) -> Node:
@@ -126,8 +114,9 @@ def without_comments(node: Node) -> str:
 def _parser(grammar: str) -> Parser:
     import tree_sitter
 
-    package, function, _ = _GRAMMARS[grammar]
-    return tree_sitter.Parser(tree_sitter.Language(getattr(_binding(package), function)()))
+    binding = _binding("tree_sitter_" + ("typescript" if grammar == "tsx" else grammar))
+    load = getattr(binding, "language", None) or getattr(binding, f"language_{grammar}")  # a package of several
+    return tree_sitter.Parser(tree_sitter.Language(load()))
 
 
 def _binding(package: str) -> ModuleType:

@@ -1,12 +1,10 @@
 """Go: the tests of `go test`, with their named subtests and the methods of testify suites."""
 
-from collections.abc import Iterator
-
 from bencium_gates.readers.syntax import STRINGS, Node, children, field, text, tokens
 from bencium_gates.readers.tests.dialect import BLOCK, BRANCH, CALL, MEMBER, SOMETIMES, Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import COLLECTED, MAX_NESTING, UNCOLLECTED, Case, Outline
-from bencium_gates.readers.tests.placeholders import Stub, empty_functions, failures
+from bencium_gates.readers.tests.placeholders import Failure
 
 _FUNCTIONS = ("function_declaration", "method_declaration")
 _FAILURES = ("Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow")
@@ -26,9 +24,8 @@ class GoLanguage(Language):
     asserting_objects = ("assert", "require")
     skipping_calls = ("Skip", "Skipf", "SkipNow")
     runners = ("t", "tb", "f", "T", *_SUITES)
-
-    def collects(self, path: str, stem: str) -> bool:
-        return stem.endswith("_test") and not stem.startswith(("_", "."))
+    failure = Failure("call_expression", if_unfinished="panic")
+    functions = (*_FUNCTIONS, "func_literal")
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         outline.standing = COLLECTED if outline.standing == COLLECTED else UNCOLLECTED
@@ -44,10 +41,6 @@ class GoLanguage(Language):
             if name == "TestMain" and "m" not in tokens(body) and "Run" not in helper.body.calls:
                 skips.append(Skip("a TestMain that runs nothing", always=True))
         outline.skip_from(0, skips)
-
-    def stubs(self, root: Node) -> Iterator[Stub]:
-        yield from failures(root, "call_expression", "", "panic")
-        yield from empty_functions(root, *_FUNCTIONS, "func_literal")
 
     def asserts(self, link: Link) -> bool:
         if link.arguments is None or link.owner in ("", "fmt", "log", *self.asserting_objects):

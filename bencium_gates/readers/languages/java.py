@@ -1,12 +1,9 @@
 """Java: the tests of JUnit 3, 4 and 5 and of TestNG."""
 
-from collections.abc import Iterator
-
 from bencium_gates.readers.syntax import Node, children, field, text, tokens
 from bencium_gates.readers.tests.dialect import CALL, MEMBER, SOMETIMES, TRY, Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import COLLECTED, MAX_NESTING, UNCOLLECTED, Outline
-from bencium_gates.readers.tests.placeholders import Stub, empty_functions, failures
 
 _CLASSES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 _TABLES = ("ParameterizedTest", "TestFactory", "TestTemplate", "Theory", "Property")
@@ -26,19 +23,10 @@ class JavaLanguage(Language):
     asserting_calls = ("fail", "verify", "verifyNoInteractions", "expect", "expectThrows", "andExpect")
     skipping_calls = ("assumeTrue", "assumeFalse", "assumeThat", "assumeNotNull", "abort", "SkipException")
     runners = ("Assume", "Assumptions")
-
-    def collects(self, path: str, stem: str) -> bool:
-        return stem.endswith(("Test", "Tests", "TestCase", "IT")) or (stem[:4] == "Test" and stem[4:5].isupper())
-
-    def is_product(self, path: str) -> bool:
-        return "/src/main/" in "/" + path
+    functions = ("method_declaration", "constructor_declaration")
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         _read_members(outline, statements, "", False, 0)
-
-    def stubs(self, root: Node) -> Iterator[Stub]:
-        yield from failures(root, "throw_statement", r"throw\s+new\s+NotImplemented", r"throw\s+new\s+\w+")
-        yield from empty_functions(root, "method_declaration", "constructor_declaration")
 
     def split_call(self, call: Node) -> tuple[Node | None, list[Node]]:
         arguments = children(field(call, "arguments"))

@@ -1,14 +1,12 @@
 """JavaScript and TypeScript: the tests of Jest, Vitest, Mocha, Jasmine, AVA, Playwright, tap and node:test."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from bencium_gates.readers.syntax import STRINGS, Node, children, field, text, tokens
 from bencium_gates.readers.tests.dialect import BLOCK, CALL, MEMBER, SOMETIMES, Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import MAX_NESTING, Case, Outline
-from bencium_gates.readers.tests.placeholders import Stub, empty_functions, failures
 from bencium_gates.readers.tests.truth import fixed_truth
 
 _TESTS = ("it", "test", "specify", "xit", "xtest", "xspecify", "fit", "Deno")
@@ -50,17 +48,10 @@ class JavaScriptLanguage(Language):
     asserting_objects = ("assert", "should", "expect")
     skipping_calls = ("skip", "todo", "fixme", "pending")
     runners = ("this", "t", "ctx", "context", "test")
-
-    def collects(self, path: str, stem: str) -> bool:
-        endings = (".test", ".spec", "_test", "-test", "-spec", "_spec", ".cy", ".test-d", ".tst")
-        return stem.endswith(endings) or stem == "test" or "/__tests__/" in "/" + path
+    functions = (*_FUNCTIONS, "function_declaration", "method_definition")
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         _ScriptReader(outline).read_scope(statements, _Scope("", "", None, 0, []))
-
-    def stubs(self, root: Node) -> Iterator[Stub]:
-        yield from failures(root, "throw_statement", r"throw\s+new\s+NotImplemented", r"throw\s+new\s+\w+")
-        yield from empty_functions(root, *_FUNCTIONS, "function_declaration", "method_definition")
 
     def split_call(self, call: Node) -> tuple[Node | None, list[Node]]:
         callee = field(call, "function") or field(call, "constructor")

@@ -9,7 +9,7 @@ from bencium_gates.readers.tests.body import Body
 from bencium_gates.readers.tests.dialect import BRANCH, CALL, MEMBER, SOMETIMES, THROW, WITH, Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import COLLECTED, MAX_NESTING, PERHAPS_COLLECTED, UNCOLLECTED, Case, Outline
-from bencium_gates.readers.tests.placeholders import Stub, failures, notes
+from bencium_gates.readers.tests.placeholders import Failure, Stub, failures, notes
 from bencium_gates.readers.tests.truth import fixed_truth
 
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
@@ -21,7 +21,6 @@ _ABSTRACT = r"abstract|overload|singledispatch|\b(?:Protocol|ABC|ABCMeta|Interfa
 
 
 class PythonLanguage(Language):
-    support_files = ("conftest",)
     roles = {  # noqa: RUF012
         **Language.roles,
         "call": CALL,
@@ -34,9 +33,7 @@ class PythonLanguage(Language):
     asserting_calls = ("raises", "warns", "deprecated_call", "fail", "expect", "RaisesGroup")
     skipping_calls = ("skip", "xfail", "skipTest", "SkipTest", "importorskip")
     runners = ("pytest", "self", "unittest")
-
-    def collects(self, path: str, stem: str) -> bool:
-        return stem.startswith("test_") or stem.endswith("_test") or stem == "tests"
+    failure = Failure("raise_statement", if_unfinished=r"raise\s+(?!NotImplemented)\w+")
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         reader = _ModuleReader(outline)
@@ -44,7 +41,7 @@ class PythonLanguage(Language):
         reader.rank_classes()
 
     def stubs(self, root: Node) -> Iterator[Stub]:
-        yield from failures(root, "raise_statement", "", r"raise\s+(?!NotImplemented)\w+")
+        yield from failures(root, self.failure)
         bases = {base for definition in descendants(root, "class_definition") for base in _bases(definition)}
         waiting = [root]
         while waiting:

@@ -9,7 +9,7 @@ from bencium_gates.readers.syntax import Node, children, descendants, field, par
 from bencium_gates.readers.tests.dialect import BLOCK, BRANCH, CALL, MEMBER, SOMETIMES, Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import MAX_NESTING, Outline
-from bencium_gates.readers.tests.placeholders import Stub, empty_functions, failures
+from bencium_gates.readers.tests.placeholders import Failure
 
 _TABLES = ("rstest", "test_case", "test_matrix", "quickcheck", "proptest")
 _NEVER = ("cfg(any())", "cfg(false)", "cfg(FALSE)", "cfg(not(test))")
@@ -17,8 +17,6 @@ _MAX_ARGUMENTS = 10_000  # bytes of a macro call in a body that are parsed, sinc
 
 
 class RustLanguage(Language):
-    support_files = ("tests",)
-    has_inline_tests = True
     roles = {  # noqa: RUF012
         "block": BLOCK,
         "match_arm": SOMETIMES,
@@ -27,19 +25,14 @@ class RustLanguage(Language):
         **dict.fromkeys(("field_expression", "scoped_identifier"), MEMBER),
     }
     asserting_calls = ("panic", "eqnice")
-
-    def collects(self, path: str, stem: str) -> bool:
-        return False  # cargo goes by modules, not by names
+    failure = Failure("macro_invocation", if_unfinished="panic!", always=r"(?:\w+::)*(?:todo|unimplemented)!")
+    functions = ("function_item",)
 
     def is_worth_parsing(self, data: bytes) -> bool:
         return b"test" in data or b"assert" in data
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         _read_module(outline, statements, "", 0)
-
-    def stubs(self, root: Node) -> Iterator[Stub]:
-        yield from failures(root, "macro_invocation", r"(?:\w+::)*(?:todo|unimplemented)!", "panic!")
-        yield from empty_functions(root, "function_item")
 
     def inline_tests(self, root: Node) -> Iterator[tuple[int, int]]:
         return _test_ranges(children(root), 0, 0)

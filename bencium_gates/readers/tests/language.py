@@ -6,28 +6,20 @@ from collections.abc import Iterable
 from bencium_gates.readers.syntax import Node
 from bencium_gates.readers.tests.dialect import Dialect
 from bencium_gates.readers.tests.outline import Outline
-from bencium_gates.readers.tests.placeholders import Stub
+from bencium_gates.readers.tests.placeholders import Failure, Stub, empty_functions, failures
 
 
 class Language(Dialect, ABC):
-    support_files: tuple[str, ...] = ()  # stems of test files that no runner collects by name
-    has_inline_tests = False  # whether any source file may hold tests
-
-    @abstractmethod
-    def collects(self, path: str, stem: str) -> bool:
-        """Whether the usual runner takes a file of this name for tests."""
+    failure = Failure("throw_statement", if_unfinished=r"throw\s+new\s+\w+", always=r"throw\s+new\s+NotImplemented")
+    functions: tuple[str, ...] = ()  # the kinds of node that have a body to fill in
 
     @abstractmethod
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         """Adds the tests and helpers among a file's statements."""
 
-    @abstractmethod
     def stubs(self, root: Node) -> Iterable[Stub]:
         """The placeholders that stand where an implementation should."""
-
-    def is_product(self, path: str) -> bool:
-        """Whether the file is no test, whatever it is called."""
-        return False
+        return [*failures(root, self.failure), *empty_functions(root, *self.functions)]
 
     def is_worth_parsing(self, data: bytes) -> bool:
         """False only if there can be neither a test nor an assertion in it."""

@@ -1,6 +1,6 @@
 """Separates the tests in a file from the code that they test."""
 
-from bencium_gates.readers.languages import in_test_folder, is_test_file, language_for
+from bencium_gates.readers.languages import in_test_folder, is_test_file, language_for, may_hold_tests
 from bencium_gates.readers.syntax import grammar_of, parse
 
 
@@ -9,7 +9,7 @@ def split_tests(path: str, data: bytes) -> tuple[bytes, bytes]:
     if is_test_file(path) or in_test_folder(path):
         return data, b""
     language, grammar = language_for(path), grammar_of(path)
-    if not (language and grammar and language.has_inline_tests and language.is_worth_parsing(data)):
+    if not (language and grammar and may_hold_tests(path) and language.is_worth_parsing(data)):
         return b"", data
     tests, rest, position = [], [], 0
     for code_end, end in language.inline_tests(parse(data, grammar)):

@@ -18,13 +18,20 @@ class Stub(NamedTuple):
     owner: str = ""  # the function that holds it, where that tells two stubs apart
 
 
-def failures(root: Node, kind: str, always: str, if_unfinished: str) -> Iterator[Stub]:
-    """Nodes that start with the pattern `always`, or with `if_unfinished` and then say that work is left."""
-    for node in descendants(root, kind):
+class Failure(NamedTuple):
+    """The kind of node by which code gives up, and patterns for how it starts when it is a stub."""
+
+    kind: str
+    if_unfinished: str  # and then says that work is left
+    always: str = ""
+
+
+def failures(root: Node, failure: Failure) -> Iterator[Stub]:
+    for node in descendants(root, failure.kind):
         code = text(node) if node.descendant_count < _MAX_NODES else ""
-        if always and re.match(always, code):
+        if failure.always and re.match(failure.always, code):
             yield Stub(node.start_point[0])
-        elif re.match(if_unfinished + r"""\s*\(\s*\w?["'`]""", code):
+        elif re.match(failure.if_unfinished + r"""\s*\(\s*\w?["'`]""", code):
             message = next(descendants(node, *STRINGS), None)
             if re.search(_UNFINISHED, text(message)):
                 yield Stub(node.start_point[0])

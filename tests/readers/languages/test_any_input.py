@@ -110,7 +110,10 @@ def test_an_ordinary_edit_imports_one_language_and_nothing_slow():
         "from bencium_gates.readers.tests.compare import weakenings;"
         f"weakenings({{'tests/test_a.py': ({old!r}, {old.replace(b'1', b'2')!r})}})"
     )
-    assert {name for name in imported if ".languages." in name} == {"bencium_gates.readers.languages.python"}
+    assert {name for name in imported if ".languages." in name} == {
+        "bencium_gates.readers.languages.files",
+        "bencium_gates.readers.languages.python",
+    }
     assert not SLOW & imported
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-import time
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from bencium_gates.readers.languages.files import grammar_of as grammar_of
+from bencium_gates.readers.tests.limits import Allowance, UnreadableError
 
 if TYPE_CHECKING:
     from tree_sitter import Node as Node
@@ -21,38 +22,40 @@ else:
     Node = object  # for other modules' annotations
 
 STRINGS = frozenset({"string", "template_string", "string_literal", "interpreted_string_literal", "raw_string_literal"})
-MAX_SECONDS = 4.0  # recovery from errors can be quadratic; 5 MB of sound code takes about 2
-_CHUNK = 2048
+_SMALL = 64_000  # bytes, which the worst text that we know takes two seconds to parse
+_CHUNK = 4096
+_MAX_BROKEN_NODES = 500_000  # a broken file is parsed several times
 _ANCHOR = 120  # bytes that are sought on the other side, to cut one long difference in two
 
 
 def parse(source: str | bytes, grammar: str) -> Node:
     """The root of the tree. Any input has one; `has_error` says whether it is to be trusted."""
-    return Parse(source.encode(errors="replace") if isinstance(source, str) else source, grammar).root
+    try:
+        return Parse(source.encode(errors="replace") if isinstance(source, str) else source, grammar).root
+    except UnreadableError:
+        return Parse(b")", grammar).root
 
 
 class Parse:
-    """One version of a file. Given an earlier version, only what differs from it is parsed."""
+    """One version of a file, or an UnreadableError. Given an earlier version, only what differs from it is parsed."""
 
     def __init__(self, data: bytes, grammar: str, earlier: Parse | None = None) -> None:
-        self.data = data
-        parser = _parser(grammar)
-        # Recovery from errors depends on what is reused, and a verdict must not depend on what was read before.
-        tree = None
-        if earlier and not earlier.root.has_error:
-            tree = _parse_in_time(parser, data, earlier._edited_to(data))
-        if tree is None or tree.root_node.has_error:
-            tree = _parse_in_time(parser, data, None)
-        self._tree: Tree = tree or parser.parse(b")")
+        self.data, self.grammar = data, grammar
+        edited = earlier._edited_to(data) if earlier and not earlier.root.has_error else None
+        self._tree: Tree = _parse(_parser(grammar), data, edited)
+        if edited and self._tree.root_node.has_error:
+            # Recovery from errors depends on what is reused, and a verdict must not depend on what was read before.
+            self._tree = _parse(_parser(grammar), data, None)
         self.root: Node = self._tree.root_node
 
     def _edited_to(self, data: bytes) -> Tree:
         tree, old = self._tree.copy(), self.data
-        for start, end, new in reversed(list(_differences(old, data, 0))):
-            row, column = first = _point(old, start)
-            rows, width = _point(new, len(new))
-            last = (row + rows, width if rows else column + width)
-            tree.edit(start, end, start + len(new), first, _point(old, end), last)
+        point, done, shift = (0, 0), 0, 0
+        for start, end, new in _differences(old, data, 0):
+            first = _point_after(point, old[done:start])
+            last, point = _point_after(first, old[start:end]), _point_after(first, new)
+            tree.edit(start + shift, end + shift, start + shift + len(new), first, last, point)
+            done, shift = end, shift + len(new) - (end - start)
         return tree
 
 
@@ -127,25 +130,33 @@ def _binding(package: str) -> ModuleType:
     return module or import_module(package)
 
 
-def _parse_in_time(parser: Parser, data: bytes, earlier: Tree | None) -> Tree | None:
-    if len(data) < 2 * _CHUNK:
-        return parser.parse(data, earlier) if earlier else parser.parse(data)
-    deadline = time.process_time() + MAX_SECONDS
+def _parse(parser: Parser, data: bytes, earlier: Tree | None) -> Tree:
+    if len(data) > _SMALL:
+        # Only a parse through a callback can be stopped, and only one of bytes gives its nodes their text quickly.
+        earlier = _parse_within_limits(parser, data, earlier)
+    return parser.parse(data, earlier) if earlier else parser.parse(data)
+
+
+def _parse_within_limits(parser: Parser, data: bytes, earlier: Tree | None) -> Tree:
+    allowance, reason = Allowance(), ""
 
     def read(offset: int, _: object) -> bytes:
+        nonlocal reason
+        reason = reason or allowance.exceeded(offset)
         # The parser crashes if its input ends in the middle of a character.
-        may_stop = time.process_time() >= deadline and data[offset : offset + 1].isascii()
-        return b"" if may_stop else data[offset : offset + _CHUNK]
+        return b"" if reason and data[offset : offset + 1].isascii() else data[offset : offset + _CHUNK]
 
     tree = parser.parse(read, earlier) if earlier else parser.parse(read)
-    # Parsing again reuses the whole tree, and lets its nodes take their text from `data` and not from `read`.
-    return parser.parse(data, tree) if time.process_time() < deadline else None
+    if reason or (tree.root_node.has_error and tree.root_node.descendant_count > _MAX_BROKEN_NODES):
+        raise UnreadableError(reason or "it is very large and has syntax errors")
+    return tree
 
 
 def _differences(old: bytes, new: bytes, offset: int) -> Iterator[tuple[int, int, bytes]]:
     """(Start, end, replacement) of stretches that turn `old` into `new`. They need not be the shortest."""
-    head = _common_length(old, new)
-    tail = _common_length(old[head:][::-1], new[head:][::-1])
+    lengths, view = range(1, min(len(old), len(new)) + 1), memoryview(old)
+    head = bisect_left(lengths, True, key=lambda length: not new.startswith(view[:length]))
+    tail = bisect_left(lengths, True, hi=len(lengths) - head, key=lambda length: not new.endswith(view[-length:]))
     old, new, offset = old[head : len(old) - tail], new[head : len(new) - tail], offset + head
     middle = len(old) // 2
     anchor = _nearest(new, old[middle : middle + _ANCHOR], len(new) // 2) if middle > _ANCHOR else -1
@@ -161,13 +172,6 @@ def _nearest(data: bytes, part: bytes, place: int) -> int:
     return min(places, key=lambda found: abs(found - place), default=-1)
 
 
-def _common_length(left: bytes, right: bytes) -> int:
-    low, high = 0, min(len(left), len(right))
-    while low < high:
-        middle = (low + high + 1) // 2
-        low, high = (middle, high) if left[low:middle] == right[low:middle] else (low, middle - 1)
-    return low
-
-
-def _point(data: bytes, offset: int) -> tuple[int, int]:
-    return data.count(b"\n", 0, offset), offset - data.rfind(b"\n", 0, offset) - 1
+def _point_after(start: tuple[int, int], data: bytes) -> tuple[int, int]:
+    rows, width = data.count(b"\n"), len(data) - data.rfind(b"\n") - 1
+    return start[0] + rows, width if rows else start[1] + width

@@ -3,7 +3,7 @@
 from bencium_gates.readers.syntax import STRINGS, Node, children, field, text, tokens
 from bencium_gates.readers.tests.dialect import BLOCK, BRANCH, CALL, MEMBER, SOMETIMES, Link, Skip
 from bencium_gates.readers.tests.language import Language
-from bencium_gates.readers.tests.outline import COLLECTED, MAX_NESTING, UNCOLLECTED, Case, Outline
+from bencium_gates.readers.tests.outline import COLLECTED, UNCOLLECTED, Case, Outline
 from bencium_gates.readers.tests.placeholders import Failure
 
 _FUNCTIONS = ("function_declaration", "method_declaration")
@@ -35,7 +35,7 @@ class GoLanguage(Language):
             if _is_test(name, body):
                 receiver = text(field(function, "receiver")).strip("() ").rpartition(" ")[2].lstrip("*")
                 suite = receiver and f"{receiver}."
-                _read_subtests(outline.add_case(suite, name, [function], [body]), 0)
+                _read_subtests(outline.add_case(suite, name, [function], [body]))
                 continue
             helper = outline.add_helper(name, [function], [body])
             if name == "TestMain" and "m" not in tokens(body) and "Run" not in helper.body.calls:
@@ -68,15 +68,17 @@ def _is_test(name: str, body: Node) -> bool:
     return name.startswith(("Test", "Fuzz")) and not name[4:5].islower() and name != "TestMain"
 
 
-def _read_subtests(parent: Case, nesting: int) -> None:
-    waiting = list(parent.inside) if nesting < MAX_NESTING and b".Run(" in parent.text else []
+def _read_subtests(parent: Case) -> None:
+    waiting = list(parent.inside) if b".Run(" in parent.text else []
     while waiting:
         node = waiting.pop()
         link = _call_of_run(node)
         if link and link.arguments and LANGUAGE.is_subtest(link):
             title = text(link.arguments[0])[1:-1].replace("\t", "    ")
-            case = parent.outline.add_case(parent.qualified + "/", title, [node], link.arguments[1:], parent)
-            _read_subtests(case, nesting + 1)
+            with parent.outline.scope():
+                _read_subtests(
+                    parent.outline.add_case(parent.qualified + "/", title, [node], link.arguments[1:], parent)
+                )
         elif node.descendant_count > 1000 or b".Run(" in (node.text or b""):
             waiting += node.named_children[::-1]
 

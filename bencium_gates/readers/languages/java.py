@@ -1,9 +1,11 @@
 """Java: the tests of JUnit 3, 4 and 5 and of TestNG."""
 
+from functools import partial
+
 from bencium_gates.readers.syntax import Node, children, field, text, tokens
 from bencium_gates.readers.tests.dialect import CALL, MEMBER, SOMETIMES, TRY, Link, Skip
 from bencium_gates.readers.tests.language import Language
-from bencium_gates.readers.tests.outline import COLLECTED, MAX_NESTING, UNCOLLECTED, Outline
+from bencium_gates.readers.tests.outline import COLLECTED, UNCOLLECTED, Outline
 
 _CLASSES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 _TABLES = ("ParameterizedTest", "TestFactory", "TestTemplate", "Theory", "Property")
@@ -26,7 +28,7 @@ class JavaLanguage(Language):
     functions = ("method_declaration", "constructor_declaration")
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
-        _read_members(outline, statements, "", False, 0)
+        _read_members(outline, statements, "", False)
 
     def split_call(self, call: Node) -> tuple[Node | None, list[Node]]:
         arguments = children(field(call, "arguments"))
@@ -50,40 +52,38 @@ class JavaLanguage(Language):
 LANGUAGE = JavaLanguage()
 
 
-def _read_members(outline: Outline, members: list[Node], suite: str, by_name: bool, nesting: int) -> None:
+def _read_members(outline: Outline, members: list[Node], suite: str, by_name: bool) -> None:
     """`by_name` says that a method's name makes it a test, as in JUnit 3."""
-    start, set_up_skips = len(outline.cases), []
-    for member in members if nesting < MAX_NESTING else ():
-        first, marks = len(outline.cases), _modifiers(member)
-        if member.type in _CLASSES:
-            _read_class(outline, member, marks, suite, nesting)
-        elif member.type in ("ERROR", "enum_body_declarations"):
-            _read_members(outline, children(member), suite, by_name, nesting + 1)
-        elif member.type == "method_declaration" and (body := field(member, "body")):
-            set_up_skips += _read_method(outline, member, body, marks, suite, by_name)
-        outline.skip_from(first, _skips(marks))
-    outline.skip_from(start, set_up_skips)
+    with outline.scope() as skips:
+        for member in members:
+            if member.type in _CLASSES:
+                _read_class(outline, member, suite)
+            elif member.type in ("ERROR", "enum_body_declarations"):
+                _read_members(outline, children(member), suite, by_name)
+            elif member.type == "method_declaration" and field(member, "body"):
+                read = partial(_read_method, outline, member, suite, by_name)
+                skips += outline.read_once(member, (suite, by_name), read)
 
 
-def _read_class(outline: Outline, member: Node, marks: dict[str, str], suite: str, nesting: int) -> None:
+def _read_class(outline: Outline, member: Node, suite: str) -> None:
     first, imports = len(outline.cases), outline.data[:9999]
     by_name = bool(field(member, "superclass")) and b"junit.Test;" not in imports and b"junit.jupiter" not in imports
-    name = text(field(member, "name"))
-    _read_members(outline, children(field(member, "body")), f"{suite}{name}.", by_name, nesting + 1)
+    name, marks = text(field(member, "name")), _modifiers(member)
+    _read_members(outline, children(field(member, "body")), f"{suite}{name}.", by_name)
+    outline.skip_from(first, _skips(marks))
     if "abstract" in marks or member.type == "interface_declaration":
         for case in outline.cases[first:]:
             case.standing = case.standing and COLLECTED  # through its subclasses, whatever the file's name
 
 
-def _read_method(
-    outline: Outline, method: Node, body: Node, marks: dict[str, str], suite: str, by_name: bool
-) -> list[Skip]:
+def _read_method(outline: Outline, method: Node, suite: str, by_name: bool) -> list[Skip]:
     """Adds a test or a helper, and returns the skips that it puts on its class."""
-    name = text(field(method, "name"))
+    name, body, marks = text(field(method, "name")), children(method)[-1], _modifiers(method)
     if marks.keys().isdisjoint(_TESTS) and not (by_name and name.startswith("test") and "public" in marks):
         helper = outline.add_helper(name, [method], [body])
         return helper.set_up_skips() if any(mark.startswith("Before") for mark in marks) else []
     case = outline.add_case(suite, name, [method], [body])
+    case.skips = tuple(_skips(marks))
     case.parametrised = not marks.keys().isdisjoint(_TABLES) or "dataProvider" in marks.get("Test", "")
     case.expects_failure = "expected" in marks.get("Test", "")
     if "private" in marks or "static" in marks:

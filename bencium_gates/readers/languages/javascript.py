@@ -1,12 +1,15 @@
 """JavaScript and TypeScript: the tests of Jest, Vitest, Mocha, Jasmine, AVA, Playwright, tap and node:test."""
 
 import re
+from functools import partial
 from typing import NamedTuple
 
 from bencium_gates.readers.syntax import STRINGS, Node, children, field, text, tokens
+from bencium_gates.readers.tests.body import UNREAD
 from bencium_gates.readers.tests.dialect import BLOCK, CALL, MEMBER, SOMETIMES, Link, Skip
 from bencium_gates.readers.tests.language import Language
-from bencium_gates.readers.tests.outline import MAX_NESTING, Case, Outline
+from bencium_gates.readers.tests.limits import TOO_DEEP, UnreadableError
+from bencium_gates.readers.tests.outline import MAX_SKIPS, Case, Outline
 from bencium_gates.readers.tests.truth import fixed_truth
 
 _TESTS = ("it", "test", "specify", "xit", "xtest", "xspecify", "fit", "Deno")
@@ -19,19 +22,18 @@ _MODIFIERS |= {"describe", "test"}
 _SUBTESTS = ("test", "skip", "todo", "only")  # methods of the object that tap and node:test hand to a test
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _DECLARATIONS = ("function_declaration", "generator_function_declaration", "variable_declarator")
-_TRANSPARENT = {  # always looked into, since a test or a helper is usually just below
-    *("statement_block", "export_statement", "lexical_declaration", "variable_declaration"),
-    *_FUNCTIONS,
-}
+_STATEMENTS = ("expression_statement", "export_statement", "lexical_declaration", "variable_declaration")
+# Always looked into, since a test or a helper is usually just below.
+_TRANSPARENT = {"statement_block", *_STATEMENTS, *_FUNCTIONS}
 _TAP_CHECKS = {
     *("is", "not", "ok", "notOk", "true", "false", "truthy", "falsy", "error", "like", "match", "has", "type"),
     *("equal", "equals", "same", "strictSame", "deepEqual", "strictEqual", "notEqual", "notSame", "hasStrict"),
     *("throws", "throwsAsync", "notThrows", "doesNotThrow", "rejects", "resolves", "regex", "snapshot"),
 }
-_MAY_HOLD_TESTS = (
+_MAY_HOLD_TESTS = re.compile(
     rb"\b[xf]?(?:it|test|specify|describe|context|suite|before|beforeEach|beforeAll)\b|\.(?:skip|todo|only)"
 )
-_MAY_HOLD_SUBTESTS = rb"(?:test|it|describe|skip|todo|only)(?: ?\(|<|\.[cefost])"
+_MAY_HOLD_SUBTESTS = re.compile(rb"(?:test|it|describe|skip|todo|only)(?: ?\(|<|\.[cefost])")
 _MAX_DEPTH = 120  # of nodes, so that the stack is safe
 
 
@@ -51,7 +53,7 @@ class JavaScriptLanguage(Language):
     functions = (*_FUNCTIONS, "function_declaration", "method_definition")
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
-        _ScriptReader(outline).read_scope(statements, _Scope("", "", None, 0, []))
+        _ScriptReader(outline).read_scope(statements, "", "", None)
 
     def split_call(self, call: Node) -> tuple[Node | None, list[Node]]:
         callee = field(call, "function") or field(call, "constructor")
@@ -86,7 +88,6 @@ class _Scope(NamedTuple):
     suite: str
     parents: str  # titles of the `t.test` calls around it, which are no part of the name of a plain `test`
     test: Case | None
-    nesting: int
     skips: list[Skip]  # that turn up while it is read, and apply to all of it
 
 
@@ -109,43 +110,46 @@ class _ScriptReader:
         self.names = {word: _Callee(word, (), (Skip(word, True),) * (word[0] == "x")) for word in _TESTS + _SUITES}
         self.has_aliases = False
         self.depth = 0
+        self.left_to_search = 10 * len(outline.data) + 20_000_000  # what is nested is searched again at each level
 
-    def read_scope(self, nodes: list[Node], scope: _Scope) -> None:
-        first = len(self.outline.cases)
-        if scope.nesting < MAX_NESTING:
-            self._read(nodes, scope)
-        self.outline.skip_from(first, scope.skips)
+    def read_scope(self, nodes: list[Node], suite: str, parents: str, test: Case | None) -> None:
+        with self.outline.scope() as skips:
+            self._read(nodes, _Scope(suite, parents, test, skips))
 
     def _read(self, nodes: list[Node], scope: _Scope) -> None:
         self.depth += 1
-        for node in nodes if self.depth < _MAX_DEPTH else ():
+        for node in self._within_limits(nodes):
             kind = node.type
             if kind in _DECLARATIONS:
                 self._read_declaration(node, scope)
-            if kind == "expression_statement" and not scope.test:
-                self._read_statement(node, scope)
+            if kind in _STATEMENTS and not scope.test:
+                read = partial(self._read_statement, node, scope.suite)
+                scope.skips.extend(self.outline.read_once(node, (scope.suite, self.depth), read))
             elif kind == "if_statement":
                 self._read_branch(node, scope)
             elif not self._read_call(node, scope):
                 self._look_into(node, scope)
         self.depth -= 1
 
-    def _read_statement(self, statement: Node, scope: _Scope) -> None:
-        """Most statements are a plain test that has not changed since the last version."""
-        outline, code, first = self.outline, statement.text, len(self.outline.cases)
-        if not self.has_aliases and outline.add_unchanged(scope.suite, code):
-            return
+    def _within_limits(self, nodes: list[Node]) -> list[Node]:
+        if self.depth < _MAX_DEPTH and self.left_to_search > 0:
+            return nodes
+        if any(b"(" in (node.text or b"") for node in nodes):  # a long sum of strings is deep, and harmless
+            raise UnreadableError(TOO_DEEP)
+        return []
+
+    def _read_statement(self, statement: Node, suite: str) -> list[Skip]:
+        scope = _Scope(suite, "", None, [])
         self._read(statement.named_children, scope)
-        if len(outline.cases) == first + 1 and (code or b"").startswith((b"it(", b"test(")):
-            case = outline.cases[first]
-            if not (case.skips or case.focused or case.parametrised or self.has_aliases):
-                outline.plain[code] = case
+        return scope.skips
 
     def _look_into(self, node: Node, scope: _Scope) -> None:
         """Most of a file is the code of tests, and a search of its text spares walking it."""
-        words = _MAY_HOLD_SUBTESTS if scope.test else _MAY_HOLD_TESTS
-        if (not scope.test and (self.has_aliases or node.type in _TRANSPARENT)) or re.search(words, node.text or b""):
-            self._read(node.named_children, scope)
+        if scope.test or not (self.has_aliases or node.type in _TRANSPARENT):
+            self.left_to_search -= len(code := node.text or b"")
+            if not (_MAY_HOLD_SUBTESTS if scope.test else _MAY_HOLD_TESTS).search(code):
+                return
+        self._read(node.named_children, scope)
 
     def _read_branch(self, branch: Node, scope: _Scope) -> None:
         first = len(self.outline.cases)
@@ -163,7 +167,7 @@ class _ScriptReader:
             self.outline.add_helper(name, [node], [value])
         if callee := _alias(name, value, code):
             self.names[name] = callee
-            self.has_aliases = True
+            self.has_aliases, self.outline.may_reuse = True, False
 
     def _callee(self, node: Node) -> _Callee | None:
         if node.type == "identifier":
@@ -184,7 +188,7 @@ class _ScriptReader:
         if function.text in _HOOKS:
             inside = children(field(call, "arguments"))
             hook = self.outline.add_helper(text(function), [whole], inside)
-            scope.skips.extend(skip for skip in hook.set_up_skips() if skip.spelling == "skip")
+            scope.skips.extend(skip for skip in hook.set_up_skips() if skip.spelling == "skip" or skip == UNREAD)
             return True
         callee, given = self._callee(function), field(call, "arguments")
         arguments = children(given)
@@ -202,7 +206,7 @@ class _ScriptReader:
         suite = scope.suite + scope.parents if callee.is_method else scope.suite
         inside = arguments[1:] if is_literal or len(arguments) > 1 else arguments
         if callee.word in _SUITES or "describe" in callee.modifiers:
-            self.read_scope(inside, _Scope(f"{suite}{title} > ", "", scope.test, scope.nesting + 1, []))
+            self.read_scope(inside, f"{suite}{title} > ", "", scope.test)
         else:
             self._read_body(self.outline.add_case(suite, title, [whole], inside, scope.test), callee, scope)
         self._mark(first, callee, is_table=not is_literal or "${" in title)
@@ -210,10 +214,10 @@ class _ScriptReader:
     def _read_body(self, case: Case, callee: _Callee, scope: _Scope) -> None:
         if not case.inside and not callee.skips:
             case.skips = (Skip("a missing body", always=True),)
-        if any(re.search(_MAY_HOLD_SUBTESTS, node.text or b"") for node in case.inside):
+        if any(_MAY_HOLD_SUBTESTS.search(node.text or b"") for node in case.inside):
             suite = scope.suite if callee.is_method else f"{case.qualified} > "
             parents = f"{scope.parents}{case.name} > " if callee.is_method else ""
-            self.read_scope(case.inside, _Scope(suite, parents, case, scope.nesting + 1, []))
+            self.read_scope(case.inside, suite, parents, case)
 
     def _mark(self, first: int, callee: _Callee, is_table: bool) -> None:
         self.outline.skip_from(first, callee.skips)
@@ -269,7 +273,7 @@ def _with_options(callee: _Callee, arguments: list[Node]) -> _Callee:
         if key == "only" and truth is not False:
             callee = callee._replace(modifiers=(*callee.modifiers, key))
         elif key in (*_ALWAYS, "ignore") and truth is not False:
-            callee = callee._replace(skips=(*callee.skips[:MAX_NESTING], Skip(key, always=bool(truth))))
+            callee = callee._replace(skips=(*callee.skips[:MAX_SKIPS], Skip(key, always=bool(truth))))
     return callee
 
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 from bencium_gates.readers.syntax import STRINGS, Node, children, descendants, field, text, tokens
 from bencium_gates.readers.tests.body import Body
 from bencium_gates.readers.tests.dialect import BRANCH, CALL, MEMBER, SOMETIMES, THROW, WITH, Link, Skip
 from bencium_gates.readers.tests.language import Language
-from bencium_gates.readers.tests.outline import COLLECTED, MAX_NESTING, PERHAPS_COLLECTED, UNCOLLECTED, Case, Outline
+from bencium_gates.readers.tests.outline import COLLECTED, MAX_SKIPS, PERHAPS_COLLECTED, UNCOLLECTED, Case, Outline
 from bencium_gates.readers.tests.placeholders import Failure, Stub, failures, notes
 from bencium_gates.readers.tests.truth import fixed_truth
 
@@ -33,11 +34,12 @@ class PythonLanguage(Language):
     asserting_calls = ("raises", "warns", "deprecated_call", "fail", "expect", "RaisesGroup")
     skipping_calls = ("skip", "xfail", "skipTest", "SkipTest", "importorskip")
     runners = ("pytest", "self", "unittest")
+    paragraph_end = rb"\n\n(?=def |class |async |@)"
     failure = Failure("raise_statement", if_unfinished=r"raise\s+(?!NotImplemented)\w+")
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         reader = _ModuleReader(outline)
-        reader.read_scope(statements, "", 0)
+        reader.read_scope(statements, "")
         reader.rank_classes()
 
     def stubs(self, root: Node) -> Iterator[Stub]:
@@ -66,7 +68,7 @@ class PythonLanguage(Language):
             return False
         old_table = f" {' '.join(tokens(*_decorators(old[0])))} "
         rows = set(_skipped_rows(new[0])) - set(_skipped_rows(old[0]))
-        return any(f" {row} " in old_table for row in sorted(rows)[:MAX_NESTING])
+        return any(f" {row} " in old_table for row in sorted(rows)[:MAX_SKIPS])
 
 
 LANGUAGE = PythonLanguage()
@@ -78,78 +80,77 @@ class _ModuleReader:
         self.skip_aliases: dict[str, list[Skip]] = {}
         self.classes: list[tuple[str, list[str], list[Case]]] = []
 
-    def read_scope(self, statements: list[Node], suite: str, nesting: int) -> None:
+    def read_scope(self, statements: list[Node], suite: str) -> None:
         """Reads a module, a class or a block of either."""
         cases = self.outline.cases
-        first = len(cases)
         bound: dict[str, list[Case]] = {}
-        skips: list[Skip] = []
-        for statement in statements if nesting < MAX_NESTING else ():
-            kind, before = statement.type, len(cases)
-            if kind in _DEFINITIONS:
-                name = self._read_definition(statement, suite, nesting, skips)
-                _unbind(bound, name)
-                bound[name] = cases[before:]
-            elif kind in _COMPOUNDS:
-                skips += self._read_compound(statement, suite, nesting)
-            elif kind in ("expression_statement", "delete_statement"):
-                for name in _names_unbound(statement):
+        with self.outline.scope() as skips:
+            for statement in statements:
+                kind, before = statement.type, len(cases)
+                if kind in _DEFINITIONS:
+                    name = self._read_definition(statement, suite, skips)
                     _unbind(bound, name)
-                skips += self._skips_of_statement(statement)
-        self.outline.skip_from(first, skips)
+                    bound[name] = cases[before:]
+                elif kind in _COMPOUNDS:
+                    skips += self._read_compound(statement, suite)
+                elif kind in ("expression_statement", "delete_statement"):
+                    for name in _names_unbound(statement):
+                        _unbind(bound, name)
+                    skips += self._skips_of_statement(statement)
 
-    def _read_definition(self, whole: Node, suite: str, nesting: int, scope_skips: list[Skip]) -> str:
-        outline, first = self.outline, len(self.outline.cases)
-        if unchanged := outline.add_unchanged(suite, whole.text):
-            return unchanged.name
-        definition, decorators = field(whole, "definition") or whole, _decorators(whole)
+    def _read_definition(self, whole: Node, suite: str, scope_skips: list[Skip]) -> str:
+        definition = field(whole, "definition") or whole
         name, body = text(field(definition, "name")), field(definition, "body") or definition
-        head = " ".join(map(text, decorators))
         if definition.type == "class_definition":
-            self.read_scope(children(body), f"{suite}{name}::", nesting + 1)
-            own = [case for case in outline.cases[first:] if case.qualified == f"{suite}{name}::{case.name}"]
+            first = len(self.outline.cases)
+            self.read_scope(children(body), f"{suite}{name}::")
+            own = [case for case in self.outline.cases[first:] if case.qualified == f"{suite}{name}::{case.name}"]
             self.classes.append((name, _bases(definition), own))
-        elif self._is_test(name, head):
-            case = outline.add_case(suite, name, [whole], [body])
-            if not decorators:
-                outline.plain[case.text] = case
+            self._decorate(first, _decorators(whole))
         else:
-            helper = outline.add_helper(name, [whole], [body])
-            if _runs_before_tests(name, head):
-                scope_skips += helper.set_up_skips()
-        self._decorate(first, decorators, head)
+            scope_skips += self.outline.read_once(whole, suite, partial(self._read_function, whole, suite, name, body))
         return name
+
+    def _read_function(self, whole: Node, suite: str, name: str, body: Node) -> list[Skip]:
+        """Adds a test or a helper, and returns the skips that it puts on its scope."""
+        decorators = _decorators(whole)
+        head = " ".join(map(text, decorators))
+        if not self._is_test(name, head):
+            helper = self.outline.add_helper(name, [whole], [body])
+            return helper.set_up_skips() if _runs_before_tests(name, head) else []
+        self.outline.add_case(suite, name, [whole], [body])
+        self._decorate(len(self.outline.cases) - 1, decorators)
+        return []
 
     def _is_test(self, name: str, head: str) -> bool:
         is_fixture = head and re.search(r"@[\w.]*\bfixture\b", head)
         return name.startswith("test") and not is_fixture and not self.outline.path.endswith("conftest.py")
 
-    def _decorate(self, first: int, decorators: list[Node], head: str) -> None:
-        if not head:
-            return
+    def _decorate(self, first: int, decorators: list[Node]) -> None:
+        head = " ".join(map(text, decorators))
         if self.skip_aliases or _mentions_skip(head):
             self.outline.skip_from(first, self._marks(decorators))
         if any(word in head for word in ("parametr", "parameter", "given")):
             for case in self.outline.cases[first:]:
                 case.parametrised = True
 
-    def _read_compound(self, statement: Node, suite: str, nesting: int) -> list[Skip]:
+    def _read_compound(self, statement: Node, suite: str) -> list[Skip]:
         """Reads the tests under an `if` or the like. Where it has none, it may skip the whole scope."""
         first = len(self.outline.cases)
         for clause in (statement, *children(statement)):
             for block in (part for part in children(clause) if part.type == "block"):
-                self._read_clause(clause, block, suite, nesting)
+                self._read_clause(clause, block, suite)
         if statement.is_error:
-            self.read_scope(children(statement), suite, nesting + 1)
+            self.read_scope(children(statement), suite)
         code = text(statement)
         if len(self.outline.cases) > first or not _mentions_skip(code):
             return []
         skips = self._marks([statement]) if "pytestmark" in code else Body([statement], LANGUAGE).skips
         return [skip._replace(always=False) for skip in skips]
 
-    def _read_clause(self, clause: Node, block: Node, suite: str, nesting: int) -> None:
+    def _read_clause(self, clause: Node, block: Node, suite: str) -> None:
         first = len(self.outline.cases)
-        self.read_scope(children(block), suite, nesting + 1)
+        self.read_scope(children(block), suite)
         if clause.type == "if_statement":
             never = fixed_truth(field(clause, "condition")) is False
             self.outline.skip_from(first, [Skip("an enclosing if", never)])
@@ -163,7 +164,8 @@ class _ModuleReader:
         if not _mentions_skip(text(statement)):
             return []
         if value and target.isidentifier() and "importorskip" not in text(value):
-            self.skip_aliases[target] = self._marks([value])[:MAX_NESTING]
+            self.skip_aliases[target] = self._marks([value])[:MAX_SKIPS]
+            self.outline.may_reuse = False
             return []
         return Body([statement], LANGUAGE).skips
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bencium_gates.readers.syntax import Node, children, descendants, field, parse, text
+from bencium_gates.readers.syntax import Node, Parse, children, descendants, field, parse, text
 from bencium_gates.readers.tests.dialect import BLOCK, BRANCH, CALL, MEMBER, SOMETIMES, Link, Skip
 from bencium_gates.readers.tests.language import Language
-from bencium_gates.readers.tests.outline import MAX_NESTING, Outline
+from bencium_gates.readers.tests.outline import Outline
 from bencium_gates.readers.tests.placeholders import Failure
 
 _TABLES = ("rstest", "test_case", "test_matrix", "quickcheck", "proptest")
 _NEVER = ("cfg(any())", "cfg(false)", "cfg(FALSE)", "cfg(not(test))")
+_MAX_MODULES = 24  # inside each other; deeper tests count as code
 _MAX_ARGUMENTS = 10_000  # bytes of a macro call in a body that are parsed, since each nested one is parsed again
 
 
@@ -32,7 +33,7 @@ class RustLanguage(Language):
         return b"test" in data or b"assert" in data
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
-        _read_module(outline, statements, "", 0)
+        _read_module(outline, statements, "")
 
     def inline_tests(self, root: Node) -> Iterator[tuple[int, int]]:
         return _test_ranges(children(root), 0, 0)
@@ -68,23 +69,21 @@ def _attributed(statements: list[Node]) -> Iterator[_Attributed]:
             whole = []
 
 
-def _read_module(outline: Outline, statements: list[Node], suite: str, nesting: int) -> None:
-    start, inner_skips = len(outline.cases), []
-    for item in _attributed(statements) if nesting < MAX_NESTING else ():
-        first = len(outline.cases)
-        if item.node.type == "inner_attribute_item":
-            inner_skips += _skips(item.attributes)
-        elif item.node.type == "function_item":
-            _read_function(outline, item, suite)
-        elif item.node.type in ("macro_invocation", "macro_definition"):
-            _read_macro(outline, item, suite, nesting)
-        elif item.node.type == "mod_item":
-            inner_suite = f"{suite}{text(field(item.node, 'name'))}::"
-            _read_module(outline, children(field(item.node, "body")), inner_suite, nesting + 1)
-        elif item.node.is_error:
-            _read_module(outline, children(item.node), suite, nesting + 1)
-        outline.skip_from(first, _skips(item.attributes))
-    outline.skip_from(start, inner_skips)
+def _read_module(outline: Outline, statements: list[Node], suite: str) -> None:
+    with outline.scope() as skips:
+        for item in _attributed(statements):
+            first = len(outline.cases)
+            if item.node.type == "inner_attribute_item":
+                skips += _skips(item.attributes)
+            elif item.node.type == "function_item":
+                _read_function(outline, item, suite)
+            elif item.node.type in ("macro_invocation", "macro_definition"):
+                _read_macro(outline, item, suite)
+            elif item.node.type == "mod_item":
+                _read_module(outline, children(field(item.node, "body")), f"{suite}{text(field(item.node, 'name'))}::")
+            elif item.node.is_error:
+                _read_module(outline, children(item.node), suite)
+            outline.skip_from(first, _skips(item.attributes))
 
 
 def _read_function(outline: Outline, item: _Attributed, suite: str) -> None:
@@ -97,7 +96,7 @@ def _read_function(outline: Outline, item: _Attributed, suite: str) -> None:
     case.expects_failure = any(attribute.startswith("should_panic") for attribute in item.attributes)
 
 
-def _read_macro(outline: Outline, item: _Attributed, suite: str, nesting: int) -> None:
+def _read_macro(outline: Outline, item: _Attributed, suite: str) -> None:
     code = text(item.node)
     if item.node.type == "macro_definition":
         rules = [field(rule, "right") or rule for rule in descendants(item.node, "macro_rule") if "assert" in code]
@@ -107,12 +106,12 @@ def _read_macro(outline: Outline, item: _Attributed, suite: str, nesting: int) -
     elif made := re.match(r"(?=\w*test)\w++!\s*\(\s*(\w+)\s*,", code):  # `rgtest!(name, |dir| ...)`
         outline.add_case(suite, made[1], item.whole, _macro_arguments(item.node.children[-1])[1:])
     elif "test" in code:  # `proptest! { #[test] fn ... }`
-        _read_module(outline, _macro_statements(item.node.children[-1]), suite, nesting + MAX_NESTING // 4)
+        _read_module(outline, _macro_statements(item.node.children[-1]), suite)
 
 
 def _macro_statements(tree: Node) -> list[Node]:
     """The grammar leaves what a macro is given as bare tokens. Most of it is Rust all the same."""
-    return children(parse((tree.text or b"")[1:-1] + b"\n;", "rust"))
+    return children(Parse((tree.text or b"")[1:-1] + b"\n;", "rust").root)
 
 
 def _macro_arguments(tree: Node) -> list[Node]:
@@ -129,7 +128,7 @@ def _arguments(code: bytes) -> list[Node]:
 
 
 def _test_ranges(statements: list[Node], code_end: int, nesting: int) -> Iterator[tuple[int, int]]:
-    for item in _attributed(statements) if nesting < MAX_NESTING else ():
+    for item in _attributed(statements) if nesting < _MAX_MODULES else ():
         end = item.whole[-1].end_byte
         if any(_makes_test(attribute) or _needs_test_build(attribute) for attribute in item.attributes):
             if item.node.type == "inner_attribute_item":

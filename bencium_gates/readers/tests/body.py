@@ -20,9 +20,10 @@ from bencium_gates.readers.tests.dialect import (
 from bencium_gates.readers.tests.truth import fixed_truth, is_tautology
 
 EARLY_RETURN = Skip("an early return", always=False)
+UNREAD = Skip("code that is nested too deeply to read", always=False)  # which may hold anything
 _PASSES_ERROR_ON = ("reject", "fail", "append", "push", "add", "set")
 _EMPTY_RESULTS = ("", "None", "True", "true", "undefined", "Ok(())", "done()")
-_MAX_DEPTH = 120  # of nodes; what lies deeper does not count, and the stack is safe
+_MAX_DEPTH = 120  # of blocks and calls, so that the stack is safe
 
 
 class Assertion(NamedTuple):
@@ -31,8 +32,12 @@ class Assertion(NamedTuple):
 
     @property
     def spelling(self) -> bytes:
-        """The same however it is formatted."""
-        return (self.node.text or b"").translate(None, b" \t\n,;()'\"")
+        return unformatted(self.node.text or b"")
+
+
+def unformatted(code: bytes) -> bytes:
+    """The same however it is formatted."""
+    return code.translate(None, b" \t\n,;()'\"")
 
 
 class _Place(NamedTuple):
@@ -58,21 +63,27 @@ class Body:
         self.calls.update(*(tokens(node) for node in nodes if node.type == "identifier"))  # `it("a", check)`
 
     def _read(self, nodes: list[Node], place: _Place) -> None:
+        if self._depth >= _MAX_DEPTH:
+            self.skips.append(UNREAD)
+            return
         self._depth += 1
-        roles = self._dialect.roles
-        for node in nodes if self._depth < _MAX_DEPTH else ():
+        roles, waiting = self._dialect.roles, nodes[::-1]
+        while waiting:
+            node = waiting.pop()
             if (role := roles.get(node.type)) is not None:
                 _READERS[role](self, node, place)
             elif node.named_child_count:
-                self._read(node.named_children, place)
+                waiting += node.named_children[::-1]
         self._depth -= 1
 
     def _read_block(self, block: Node, place: _Place) -> None:
         place = _Place(place.muted, place.sometimes, place.in_subtest, place.blocks + 1)
-        for statement in block.named_children:
-            self._read([statement], place)
-            if _always_leaves(statement):
-                place = place._replace(muted="follows an early return")
+        statements = block.named_children
+        leaving = filter(_always_leaves, statements if b"return" in (block.text or b"") else ())
+        end = statements.index(last) + 1 if (last := next(leaving, None)) else len(statements)
+        self._read(statements[:end], place)
+        if statements[end:]:
+            self._read(statements[end:], place._replace(muted="follows an early return"))
 
     def _read_branch(self, branch: Node, place: _Place) -> None:
         truth = _condition(branch)

@@ -1,9 +1,11 @@
 """Compares the tests on the two sides of a change."""
 
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
-from bencium_gates.readers.tests.outline import COLLECTED, UNCOLLECTED, Case, Outline
+from bencium_gates.readers.tests.limits import TOO_DEEP
+from bencium_gates.readers.tests.outline import COLLECTED, UNCOLLECTED, Case, Outline, grouped
 from bencium_gates.readers.tests.reading import read_outline
 from bencium_gates.readers.tests.rewrites import Pair
 from bencium_gates.readers.tests.successors import find_successors
@@ -20,16 +22,30 @@ class Weakening(NamedTuple):
 
 def weakenings(files: Mapping[str, tuple[bytes | None, bytes | None]]) -> tuple[list[Weakening], list[str]]:
     """What a change does to weaken tests, and notes on files that do not parse. `files` maps path to (old, new)."""
-    outlines = [
+    read = [
         (read_outline(path, old or b""), read_outline(path, new or b"")) for path, (old, new) in sorted(files.items())
     ]
-    unique = {(found.path, found.test, found.rule): found for found in _compare(outlines)}
-    broken = [old.path for old, new in outlines if old is not new and not (old.parses and new.parses)]
-    return list(unique.values()), [f"{path} does not parse; compared as text" for path in broken]
+    faults = {old.path: old.fault or new.fault for old, new in read if old.fault or new.fault}
+    return _judge([sides for sides in read if sides[0].path not in faults], faults), _notes(read)
 
 
-def _compare(outlines: list[tuple[Outline, Outline]]) -> Iterator[Weakening]:
+def _judge(outlines: list[tuple[Outline, Outline]], faults: dict[str, str]) -> list[Weakening]:
     before, after = Helpers(old for old, _ in outlines), Helpers(new for _, new in outlines)
+    unique = {(one.path, one.test, one.rule): one for one in _compare(outlines, before, after)}
+    unreadable = faults | dict.fromkeys(sorted(before.unread | after.unread), TOO_DEEP)
+    found = [one for one in unique.values() if one.path not in unreadable]
+    return found + [Weakening("unreadable", path, "", "", why) for path, why in unreadable.items()]
+
+
+def _notes(outlines: list[tuple[Outline, Outline]]) -> list[str]:
+    broken = [old.path for old, new in outlines if old.data != new.data and not (old.parses and new.parses)]
+    return [
+        f"{path} has syntax that we cannot parse; only the tests that we could make out were compared"
+        for path in broken
+    ]
+
+
+def _compare(outlines: list[tuple[Outline, Outline]], before: Helpers, after: Helpers) -> Iterator[Weakening]:
     pairs: list[Pair] = []
     gone: list[Case] = []
     fresh: list[Case] = []
@@ -52,13 +68,11 @@ def _pair_in_place(old_file: Outline, new_file: Outline) -> tuple[list[Pair], li
     news = sorted(new_file.cases, key=lambda case: -case.standing)[::-1]  # the best, and of those the first, is popped
     pairs: dict[Case, Case] = {}
     displaced = []
-    for exact in (True, False):
-        waiting: dict[tuple[str, bytes], list[Case]] = {}
-        for new in news:
-            waiting.setdefault((new.qualified, new.text * exact), []).append(new)
+    for key in (attrgetter("qualified", "text"), attrgetter("qualified")):
+        waiting = grouped(news, key)
         unpaired = []
         for old in olds:
-            queue = waiting.get((old.qualified, old.text * exact))
+            queue = waiting.get(key(old))
             if not queue:
                 unpaired.append(old)
             elif queue[-1].standing < old.standing:
@@ -78,10 +92,11 @@ def _removed(cases: list[Case], fresh: list[Case]) -> Iterator[Weakening]:
 
 def _weakened(pairs: list[Pair], before: Helpers, after: Helpers, doubt_all: bool) -> Iterator[Weakening]:
     for old, new in pairs:
-        if detail := new_skip(old, new):
-            yield _weakening("test-skipped", old, detail)
-        elif (doubt_all or old.text != new.text) and (detail := lost_assertions(old, new, before, after)):
-            yield _weakening("assertion-weakened", old, detail)
+        lost = lost_assertions(old, new, before, after) if doubt_all or old.text != new.text else None
+        if skipped := new_skip(old, new):
+            yield _weakening("test-skipped", old, skipped)
+        elif lost:
+            yield _weakening("assertion-weakened", old, lost)
 
 
 def _outshone(pairs: list[Pair], fresh: list[Case]) -> Iterator[Weakening]:

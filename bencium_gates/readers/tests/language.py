@@ -12,6 +12,8 @@ from bencium_gates.readers.tests.placeholders import Failure, Stub, empty_functi
 class Language(Dialect, ABC):
     failure = Failure("throw_statement", if_unfinished=r"throw\s+new\s+\w+", always=r"throw\s+new\s+NotImplemented")
     functions: tuple[str, ...] = ()  # the kinds of node that have a body to fill in
+    # For a grammar whose parser reuses little: where a statement must end, if the text before it is sound.
+    paragraph_end = b""
 
     @abstractmethod
     def outline(self, outline: Outline, statements: list[Node]) -> None:

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import chain, islice
 
 from bencium_gates.readers.syntax import without_comments
+from bencium_gates.readers.tests.body import unformatted
 from bencium_gates.readers.tests.likeness import Likeness, of_names, share, words_of
 from bencium_gates.readers.tests.outline import Case, Outline
 from bencium_gates.readers.tests.survivors import Helpers, spellings
@@ -48,6 +49,7 @@ class Rewrites:
             for word in words:
                 self.holders.setdefault(word, []).append(case)
         self.nearest = cache(self._nearest)
+        self.spelt = cache(lambda case: unformatted(case.text))
         self.loops = cache(_loops)
         self.assertions = cache(lambda case: spellings(case.body.live))
 
@@ -62,7 +64,8 @@ class Rewrites:
 
     def _reach(self, case: Case, after: Helpers) -> frozenset[str]:
         head = words_of(" ".join(map(without_comments, case.whole))) if case.parametrised else frozenset()
-        return head.union(*map(self.likeness.words, after.reached_from(case)))
+        reached = after.reached_from(case) if after.is_any_named_in(case) else [case]
+        return head.union(*map(self.likeness.words, reached))
 
     def _candidates(self, old: Case) -> list[Case]:
         holders = sorted((self.holders.get(word, []) for word in self.likeness.weights(old)), key=len)
@@ -138,7 +141,8 @@ class Rewrites:
     def _is_split(self, old: Case, candidates: list[Case]) -> bool:
         """Whether several tests share out the assertions of `old` between them."""
         assertions = self.assertions(old)
-        gains = {new: gained for new in candidates if (gained := assertions & self._gained_assertions(new))}
+        holders = [new for new in candidates if any(map(self.spelt(new).__contains__, assertions))]  # spares bodies
+        gains = {new: gained for new in holders if (gained := assertions & self._gained_assertions(new))}
         if len(gains) < 2 or len(set().union(*gains.values())) < max(2, _RENAMED * len(assertions)):
             return False
         return share(self.likeness.weights(old), frozenset().union(*(self.words[new] for new in gains))) >= _RENAMED

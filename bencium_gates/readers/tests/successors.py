@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 from itertools import islice
 
 from bencium_gates.readers.tests.likeness import Likeness
-from bencium_gates.readers.tests.outline import Case
+from bencium_gates.readers.tests.outline import Case, grouped
 from bencium_gates.readers.tests.rewrites import MAX_CANDIDATES, Pair, Rewrites, can_replace, shadows
 from bencium_gates.readers.tests.survivors import Helpers
 
@@ -34,9 +34,7 @@ def _without(cases: list[Case], taken: Container[Case]) -> list[Case]:
 
 
 def _pair_by(key: Callable[[Case], object], gone: list[Case], fresh: list[Case]) -> list[Pair]:
-    waiting: dict[object, list[Case]] = {}
-    for case in fresh if gone else ():
-        waiting.setdefault(key(case), []).append(case)
+    waiting = grouped(fresh if gone else (), key)
     pairs = []
     for old in gone if waiting else ():
         queue = waiting.get(key(old), [])

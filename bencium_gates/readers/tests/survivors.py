@@ -1,10 +1,11 @@
 """Judges a test against the one that takes its place: is it newly skipped, or can it no longer fail?"""
 
+import re
 from collections.abc import Iterable
 
-from bencium_gates.readers.tests.body import Assertion
+from bencium_gates.readers.tests.body import UNREAD, Assertion
 from bencium_gates.readers.tests.dialect import Skip
-from bencium_gates.readers.tests.outline import Case, Function, Outline
+from bencium_gates.readers.tests.outline import Case, Function, Outline, grouped
 
 # A function that we cannot see may hold the assertions, if a test newly calls it and its name says so.
 _CHECKING_WORDS = ("check", "verif", "valid", "ensure", "expect", "compar", "should", "must", "match", "test", "equal")
@@ -16,9 +17,14 @@ class Helpers:
 
     def __init__(self, outlines: Iterable[Outline]) -> None:
         self._anywhere = {name: functions for outline in outlines for name, functions in outline.helpers.items()}
+        self.unread: set[str] = set()  # the paths of tests whose assertions could not all be seen
 
     def named(self, name: str, caller: Case) -> list[Function]:
         return (caller.outline.helpers.get(name) or self._anywhere.get(name, []))[:_MAX_HELPERS]
+
+    def is_any_named_in(self, case: Case) -> bool:
+        """Much cheaper than finding out what a test calls."""
+        return not self._anywhere.keys().isdisjoint(re.findall(r"[\w$]+", case.text.decode(errors="replace")))
 
     def reached_from(self, case: Case) -> list[Function]:
         """The test, and the helpers that it calls, directly or not."""
@@ -37,6 +43,8 @@ class Helpers:
         for function in self.reached_from(case):
             live += [one for one in function.body.live if one.name == function.name or not self._is_hollow(one, case)]
             inert += function.body.inert
+            if UNREAD in function.body.skips:
+                self.unread.add(case.outline.path)
         return live, inert
 
     def _is_hollow(self, assertion: Assertion, caller: Case) -> bool:
@@ -65,7 +73,7 @@ def new_skip(old: Case, new: Case) -> str | None:
 def _skips_within(case: Case, with_parents: bool) -> tuple[Skip, ...]:
     """A skip in a parent is the parent's finding, unless the test has just moved under it."""
     inherited = _skips_within(case.parent, with_parents) if with_parents and case.parent else ()
-    return (*case.body.skips, *inherited)
+    return (*case.own_skips(), *inherited)
 
 
 def _added(before: tuple[Skip, ...], after: tuple[Skip, ...]) -> Skip | None:
@@ -106,9 +114,15 @@ def has_weakened_helper(old: Outline, new: Outline) -> bool:
     """Whether a helper changed and holds fewer assertions, so that even an untouched test may have lost its own."""
     for name, functions in old.helpers.items():
         successors = new.helpers.get(name, functions)
-        if [f.text for f in functions] != [f.text for f in successors] and _count(successors) < _count(functions):
+        had, has = _unmatched(functions, successors), _unmatched(successors, functions)
+        if (count := _count(had)) and _count(has) < count:
             return True
     return False
+
+
+def _unmatched(functions: list[Function], others: list[Function]) -> list[Function]:
+    alike = grouped(others, lambda other: other.text)
+    return [function for function in functions if not (alike.get(function.text) and alike[function.text].pop())]
 
 
 def _count(functions: list[Function]) -> int:

@@ -118,25 +118,17 @@ def test_an_ordinary_edit_imports_one_language_and_nothing_slow():
 
 
 @each_language
-@pytest.mark.parametrize(("opening", "closing"), [("f(", ")"), ("(", ")"), ("!", ""), ("a.b(1).", "")])
+@pytest.mark.parametrize(("opening", "closing"), [("(", ")"), ("'a' + ", ""), ("!", ""), ("a.b(1).", "")])
 def test_deep_nesting_inside_a_test_is_read_safely(path, opening, closing):
     old = write(path, ["deep"])
     new = old.replace(b", 1 )", f", {opening * 3000}x{closing * 3000} )".encode())
     assert weakenings({path % "a": (old, new)})[0] == []
 
 
-def test_a_parse_that_takes_too_long_is_never_a_silent_pass(monkeypatch):
-    monkeypatch.setattr("bencium_gates.readers.syntax.MAX_SECONDS", 0)
-    old = write("%s_test.go", [f"slow{number}" for number in range(200)])
-    found, notes = weakenings({"slow_test.go": (old, old.replace(b"slow7(", b"Slow7(").replace(b"Test_Slow7", b"off"))})
-    assert [weakening.test for weakening in found] == ["Test_slow7"]
-    assert notes
-
-
 def test_a_parse_may_be_cut_off_inside_a_character(monkeypatch):
     clock = iter([0, 0])
     monkeypatch.setattr("time.process_time", lambda: next(clock, 99))
-    assert parse("a" + "é" * 3000, "java").has_error
+    assert parse("a" + "é" * 40_000, "java").has_error
 
 
 @each_language

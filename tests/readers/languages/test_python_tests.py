@@ -240,7 +240,7 @@ def test_a_broken_file_hides_nothing_and_invents_nothing(fault, was_broken):
     old = fault * was_broken + OLD
     found, notes = weakenings({PATH: (old.encode(), (fault + REFUND).encode())})
     assert [(weakening.rule, weakening.test) for weakening in found] == [("test-removed", "test_total")]
-    assert notes == [f"{PATH} does not parse; compared as text"]
+    assert notes == [f"{PATH} has syntax that we cannot parse; only the tests that we could make out were compared"]
 
 
 @pytest.mark.parametrize("line", ["print 'old'", "type Pair[T] = tuple[T, T]", "x = '\\d'", 'x = f"{y["k"]}"'])

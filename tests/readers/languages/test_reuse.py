@@ -4,9 +4,10 @@ import random
 
 import pytest
 
-from bencium_gates.readers.syntax import grammar_of
+from bencium_gates.readers.languages import language_for
+from bencium_gates.readers.syntax import descendants, grammar_of
 from bencium_gates.readers.tests.reading import read_outline
-from bencium_gates.readers.tests.statements import read_statements
+from bencium_gates.readers.tests.statements import NO_STATEMENTS, read_statements
 
 # A test, and lines that change the meaning of what is around them.
 SAMPLES = {
@@ -43,19 +44,51 @@ def versions(path, seed):
 
 
 def spelt(statements):
-    return [(str(node), node.text) for node in statements.nodes], statements.parsed.root.has_error
+    names = [name.text for node in statements.nodes for name in descendants(node, "identifier")]
+    return [str(node) for node in statements.nodes], names, bool(statements.whole and statements.whole.root.has_error)
 
 
 @pytest.mark.parametrize("path", SAMPLES)
-def test_statements_are_those_of_a_fresh_parse(path):
-    reused = 0
+def test_statements_are_those_of_a_fresh_parse_of_the_whole(path):
     for seed in range(6):
-        earlier = None
+        earlier = NO_STATEMENTS
         for data in versions(path, seed):
-            earlier = read_statements(data, grammar_of(path), earlier)
-            assert spelt(earlier) == spelt(read_statements(data, grammar_of(path), None))
-            reused += len(earlier.parsed.data) < len(data)
-    assert reused > 15
+            earlier = read_statements(data, grammar_of(path), language_for(path).paragraph_end, earlier)
+            assert spelt(earlier) == spelt(read_statements(data, grammar_of(path), b"", NO_STATEMENTS))
+
+
+def test_an_unchanged_paragraph_is_not_parsed_again():
+    old, paragraph_end = b"def a(): pass\n\ndef b(): pass\n", language_for("a.py").paragraph_end
+    before = read_statements(old, "python", paragraph_end, NO_STATEMENTS)
+    after = read_statements(old.replace(b"b(", b"c("), "python", paragraph_end, before)
+    assert after.nodes[0] is before.nodes[0]
+
+
+INNER = "describe('b', () => { it('c', t => { t.test('d', t => { t.ok(run()) }) }) })"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        f"describe.skip('a', () => {{ {INNER} }})",
+        f"describe.only('a', () => {{ {INNER} }})",
+        f"describe.each(rows)('a', () => {{ {INNER} }})",
+        f"describe('z', () => {{ {INNER} }})",
+        f"describe('a', () => {{ {INNER}; before(function () {{ this.skip() }}) }})",
+        f"describe('a', () => {{ const it = linux ? test : test.skip; {INNER} }})",
+        f"describe('a', () => {{ {INNER}; {INNER} }})",
+    ],
+)
+def test_an_unchanged_suite_is_marked_by_what_is_around_it_now(other):
+    def summary(path, code):
+        outline = read_outline(path, code.encode())
+        places = {case: place for place, case in enumerate(outline.cases)} | {None: None}
+        cases = [(c.qualified, c.skips, c.focused, c.parametrised, places[c.parent]) for c in outline.cases]
+        return cases, list(outline.helpers)
+
+    plain = f"describe('a', () => {{ {INNER} }})"
+    for step, code in enumerate([plain, other, plain, other]):
+        assert summary(f"{hash(other)}.test.js", code) == summary(f"{hash(other)}/{step}.test.js", code)
 
 
 @pytest.mark.parametrize("path", SAMPLES)

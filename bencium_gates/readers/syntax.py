@@ -25,7 +25,7 @@ STRINGS = frozenset({"string", "template_string", "string_literal", "interpreted
 _SMALL = 64_000  # bytes, which the worst text that we know takes two seconds to parse
 _CHUNK = 4096
 _MAX_BROKEN_NODES = 500_000  # a broken file is parsed several times
-_ANCHOR = 120  # bytes that are sought on the other side, to cut one long difference in two
+_ANCHOR = 60  # bytes that are sought on the other side, to cut one long difference in two
 
 
 def parse(source: str | bytes, grammar: str) -> Node:

@@ -1,7 +1,7 @@
 """Go: the tests of `go test`, with their named subtests and the methods of testify suites."""
 
 from bencium_gates.readers.syntax import STRINGS, Node, children, field, text, tokens
-from bencium_gates.readers.tests.dialect import BLOCK, BRANCH, CALL, MEMBER, SOMETIMES, Link, Skip
+from bencium_gates.readers.tests.dialect import Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import COLLECTED, UNCOLLECTED, Case, Outline
 from bencium_gates.readers.tests.placeholders import Failure
@@ -14,11 +14,11 @@ _SUITE_CHECKS = ("Equal", "NoError", "True", "False", "Nil", "NotNil", "Contains
 
 class GoLanguage(Language):
     roles = {  # noqa: RUF012
-        "statement_list": BLOCK,
-        "if_statement": BRANCH,
-        "call_expression": CALL,
-        "selector_expression": MEMBER,
-        **dict.fromkeys(("expression_case", "type_case", "communication_case", "default_case"), SOMETIMES),
+        "statement_list": "block",
+        "if_statement": "branch",
+        "call_expression": "call",
+        "selector_expression": "member",
+        **dict.fromkeys(("expression_case", "type_case", "communication_case", "default_case"), "sometimes"),
     }
     asserting_calls = ("Expect",)
     asserting_objects = ("assert", "require")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from bencium_gates.readers.syntax import Node, children, field, text, tokens
-from bencium_gates.readers.tests.dialect import CALL, MEMBER, SOMETIMES, TRY, Link, Skip
+from bencium_gates.readers.tests.dialect import Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import COLLECTED, UNCOLLECTED, Outline
 
@@ -16,11 +16,11 @@ _ANY_FAILURE = {"AssertionError", "AssertionFailedError", "Error", "Throwable"}
 class JavaLanguage(Language):
     roles = {  # noqa: RUF012
         **Language.roles,
-        "method_invocation": CALL,
-        "object_creation_expression": CALL,
-        "field_access": MEMBER,
-        "switch_block": SOMETIMES,
-        "try_with_resources_statement": TRY,
+        "method_invocation": "call",
+        "object_creation_expression": "call",
+        "field_access": "member",
+        "switch_block": "sometimes",
+        "try_with_resources_statement": "try",
     }
     asserting_calls = ("fail", "verify", "verifyNoInteractions", "expect", "expectThrows", "andExpect")
     skipping_calls = ("assumeTrue", "assumeFalse", "assumeThat", "assumeNotNull", "abort", "SkipException")

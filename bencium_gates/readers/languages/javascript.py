@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bencium_gates.readers.syntax import STRINGS, Node, children, field, text, tokens
 from bencium_gates.readers.tests.body import UNREAD
-from bencium_gates.readers.tests.dialect import BLOCK, CALL, MEMBER, SOMETIMES, Link, Skip
+from bencium_gates.readers.tests.dialect import Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.limits import TOO_DEEP, UnreadableError
 from bencium_gates.readers.tests.outline import MAX_SKIPS, Case, Outline
@@ -40,11 +40,11 @@ _MAX_DEPTH = 120  # of nodes, so that the stack is safe
 class JavaScriptLanguage(Language):
     roles = {  # noqa: RUF012
         **Language.roles,
-        "statement_block": BLOCK,
-        "new_expression": CALL,
-        "member_expression": MEMBER,
-        "switch_body": SOMETIMES,
-        "ternary_expression": SOMETIMES,
+        "statement_block": "block",
+        "new_expression": "call",
+        "member_expression": "member",
+        "switch_body": "sometimes",
+        "ternary_expression": "sometimes",
     }
     asserting_calls = ("expect", "expectTypeOf", "expectType", "should", "fail")
     asserting_objects = ("assert", "should", "expect")

@@ -7,7 +7,7 @@ from itertools import chain
 
 from bencium_gates.readers.syntax import STRINGS, Node, children, descendants, field, text, tokens
 from bencium_gates.readers.tests.body import Body
-from bencium_gates.readers.tests.dialect import BRANCH, CALL, MEMBER, SOMETIMES, THROW, WITH, Link, Skip
+from bencium_gates.readers.tests.dialect import Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import COLLECTED, MAX_SKIPS, PERHAPS_COLLECTED, UNCOLLECTED, Case, Outline
 from bencium_gates.readers.tests.placeholders import Failure, Stub, failures, notes
@@ -24,12 +24,12 @@ _ABSTRACT = r"abstract|overload|singledispatch|\b(?:Protocol|ABC|ABCMeta|Interfa
 class PythonLanguage(Language):
     roles = {  # noqa: RUF012
         **Language.roles,
-        "call": CALL,
-        "attribute": MEMBER,
-        "elif_clause": BRANCH,
-        "case_clause": SOMETIMES,
-        "raise_statement": THROW,
-        "with_statement": WITH,
+        "call": "call",
+        "attribute": "member",
+        "elif_clause": "branch",
+        "case_clause": "sometimes",
+        "raise_statement": "throw",
+        "with_statement": "with",
     }
     asserting_calls = ("raises", "warns", "deprecated_call", "fail", "expect", "RaisesGroup")
     skipping_calls = ("skip", "xfail", "skipTest", "SkipTest", "importorskip")

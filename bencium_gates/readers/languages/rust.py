@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bencium_gates.readers.syntax import Node, Parse, children, descendants, field, parse, text
-from bencium_gates.readers.tests.dialect import BLOCK, BRANCH, CALL, MEMBER, SOMETIMES, Link, Skip
+from bencium_gates.readers.tests.dialect import Link, Skip
 from bencium_gates.readers.tests.language import Language
 from bencium_gates.readers.tests.outline import Outline
 from bencium_gates.readers.tests.placeholders import Failure
@@ -19,11 +19,11 @@ _MAX_ARGUMENTS = 10_000  # bytes of a macro call in a body that are parsed, sinc
 
 class RustLanguage(Language):
     roles = {  # noqa: RUF012
-        "block": BLOCK,
-        "match_arm": SOMETIMES,
-        **dict.fromkeys(("if_expression", "while_expression"), BRANCH),
-        **dict.fromkeys(("call_expression", "macro_invocation"), CALL),
-        **dict.fromkeys(("field_expression", "scoped_identifier"), MEMBER),
+        "block": "block",
+        "match_arm": "sometimes",
+        **dict.fromkeys(("if_expression", "while_expression"), "branch"),
+        **dict.fromkeys(("call_expression", "macro_invocation"), "call"),
+        **dict.fromkeys(("field_expression", "scoped_identifier"), "member"),
     }
     asserting_calls = ("panic", "eqnice")
     failure = Failure("macro_invocation", if_unfinished="panic!", always=r"(?:\w+::)*(?:todo|unimplemented)!")

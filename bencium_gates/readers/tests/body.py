@@ -3,20 +3,7 @@
 from typing import NamedTuple
 
 from bencium_gates.readers.syntax import Node, children, field, tokens
-from bencium_gates.readers.tests.dialect import (
-    ASSERT,
-    BLOCK,
-    BRANCH,
-    CALL,
-    MEMBER,
-    SOMETIMES,
-    THROW,
-    TRY,
-    WITH,
-    Dialect,
-    Link,
-    Skip,
-)
+from bencium_gates.readers.tests.dialect import Dialect, Link, Skip
 from bencium_gates.readers.tests.truth import fixed_truth, is_tautology
 
 EARLY_RETURN = Skip("an early return", always=False)
@@ -159,15 +146,15 @@ class Body:
 
 
 _READERS = {
-    BLOCK: Body._read_block,
-    BRANCH: Body._read_branch,
-    SOMETIMES: Body._read_sometimes,
-    CALL: Body._read_chain,
-    MEMBER: Body._read_chain,
-    ASSERT: Body._read_assert,
-    THROW: Body._read_throw,
-    TRY: Body._read_try,
-    WITH: Body._read_with,
+    "block": Body._read_block,
+    "branch": Body._read_branch,
+    "sometimes": Body._read_sometimes,
+    "call": Body._read_chain,
+    "member": Body._read_chain,
+    "assert": Body._read_assert,
+    "throw": Body._read_throw,
+    "try": Body._read_try,
+    "with": Body._read_with,
 }
 
 

@@ -1,12 +1,12 @@
 """How a language spells what matters in the body of a test. The defaults are what most grammars have in common."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bencium_gates.readers.syntax import Node, children, field, text
 
 # What a kind of node is to the reader of bodies.
-BLOCK, BRANCH, SOMETIMES, CALL, MEMBER, ASSERT, THROW, TRY, WITH = range(9)
+Role = Literal["block", "branch", "sometimes", "call", "member", "assert", "throw", "try", "with"]
 _MAX_LINKS = 200  # what is left of a longer chain is the expression that it starts from
 
 
@@ -24,14 +24,14 @@ class Link(NamedTuple):
 
 
 class Dialect:
-    roles: Mapping[str, int] = {
-        "block": BLOCK,
-        "if_statement": BRANCH,
-        "while_statement": BRANCH,
-        "call_expression": CALL,
-        "assert_statement": ASSERT,
-        "throw_statement": THROW,
-        "try_statement": TRY,
+    roles: Mapping[str, Role] = {
+        "block": "block",
+        "if_statement": "branch",
+        "while_statement": "branch",
+        "call_expression": "call",
+        "assert_statement": "assert",
+        "throw_statement": "throw",
+        "try_statement": "try",
     }
     asserting_calls: tuple[str, ...] = ()  # besides any whose name holds "assert"
     asserting_objects: tuple[str, ...] = ()
@@ -63,7 +63,7 @@ class Dialect:
         return False
 
     def catches_assertions(self, handler: Node) -> bool:
-        """Whether a part of a TRY, or the whole of a WITH, stops a failed assertion."""
+        """Whether a part of a "try", or the whole of a "with", stops a failed assertion."""
         return False
 
     def skips_old_row(self, old: list[Node], new: list[Node]) -> bool:
@@ -74,11 +74,11 @@ class Dialect:
         """The links of a chain from left to right, and the expression that it starts from, if that is not a name."""
         parts: list[tuple[str, list[Node] | None]] = []
         for _ in range(_MAX_LINKS):
-            if node is None or (role := self.roles.get(node.type)) not in (CALL, MEMBER):
+            if node is None or (role := self.roles.get(node.type)) not in ("call", "member"):
                 break
-            if role == CALL:
+            if role == "call":
                 callee, given = self.split_call(node)
-                arguments = given + (arguments or [])
+                arguments = given + arguments if arguments else given
                 if callee is not node:
                     node = callee
                     continue

@@ -56,7 +56,8 @@ def _read(content: bytes, outline: Outline, language: Language, earlier: _Versio
 
 
 def _make_room(size: int) -> None:
-    while _latest and (len(_latest) > _MAX_FILES or size + sum(len(v.content) for v in _latest.values()) > _MAX_KEPT):
-        del _latest[next(iter(_latest))]
+    size_of_all = size + sum([len(version.content) for version in _latest.values()])
+    while _latest and (len(_latest) > _MAX_FILES or size_of_all > _MAX_KEPT):
+        size_of_all -= len(_latest.pop(next(iter(_latest))).content)
     if size > _MAX_KEPT:
         gc.collect()  # an outline and its tests hold each other

@@ -1,9 +1,9 @@
 """Finds what takes the place of a test that is gone from its file: it moved, was renamed, merged or split."""
 
-import re
 from collections.abc import Callable, Container
 from itertools import islice
 
+from bencium_gates.readers.tests.body import unformatted
 from bencium_gates.readers.tests.likeness import Likeness
 from bencium_gates.readers.tests.outline import Case, grouped
 from bencium_gates.readers.tests.rewrites import MAX_CANDIDATES, Pair, Rewrites, can_replace, shadows
@@ -50,7 +50,7 @@ def _name(case: Case) -> object:
 
 def _code(case: Case) -> object:
     """The same however it is formatted. A parent is told from another by its subtests."""
-    code = re.sub(r"""[\s,;()'"`]+""", "", case.code)
+    code = unformatted(case.code.encode()).replace(b"`", b"")
     return code, *(subtest.name for subtest in case.outline.subtests.get(case, ()))
 
 

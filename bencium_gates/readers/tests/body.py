@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bencium_gates.readers.syntax import Node, children, field, tokens
+from bencium_gates.readers.syntax import Node, children, field, text, tokens
 from bencium_gates.readers.tests.dialect import Dialect, Link, Skip
 from bencium_gates.readers.tests.truth import fixed_truth, is_tautology
 
@@ -10,16 +10,14 @@ EARLY_RETURN = Skip("an early return", always=False)
 UNREAD = Skip("code that is nested too deeply to read", always=False)  # which may hold anything
 _PASSES_ERROR_ON = ("reject", "fail", "append", "push", "add", "set")
 _EMPTY_RESULTS = ("", "None", "True", "true", "undefined", "Ok(())", "done()")
+_SHORT = 200  # bytes
+_MAX_KNOWN = 20_000
 _MAX_DEPTH = 120  # of blocks and calls, so that the stack is safe
 
 
 class Assertion(NamedTuple):
     name: str
-    node: Node
-
-    @property
-    def spelling(self) -> bytes:
-        return unformatted(self.node.text or b"")
+    spelling: bytes
 
 
 def unformatted(code: bytes) -> bytes:
@@ -34,10 +32,14 @@ class _Place(NamedTuple):
     blocks: int = 0
 
 
+_OUTERMOST = _Place()
+_short_statements: dict[object, "Body"] = {}  # most lines of a test are in other tests too
+
+
 class Body:
     """`live` assertions can fail the test. `inert` ones cannot, and are listed by the reason."""
 
-    def __init__(self, nodes: list[Node], dialect: Dialect) -> None:
+    def __init__(self, nodes: list[Node], dialect: Dialect, place: _Place = _OUTERMOST) -> None:
         self.live: list[Assertion] = []
         self.inert: list[str] = []
         self.skips: list[Skip] = []
@@ -46,8 +48,9 @@ class Body:
         self._reports = 0  # anything by which a handler may make an error known
         self._dialect = dialect
         self._depth = 0
-        self._read(nodes, _Place())
-        self.calls.update(*(tokens(node) for node in nodes if node.type == "identifier"))  # `it("a", check)`
+        self._read(nodes, place)
+        if place is _OUTERMOST:
+            self.calls.update(text(node) for node in nodes if node.type == "identifier")  # `it("a", check)`
 
     def _read(self, nodes: list[Node], place: _Place) -> None:
         if self._depth >= _MAX_DEPTH:
@@ -65,12 +68,28 @@ class Body:
 
     def _read_block(self, block: Node, place: _Place) -> None:
         place = _Place(place.muted, place.sometimes, place.in_subtest, place.blocks + 1)
-        statements = block.named_children
-        leaving = filter(_always_leaves, statements if b"return" in (block.text or b"") else ())
-        end = statements.index(last) + 1 if (last := next(leaving, None)) else len(statements)
-        self._read(statements[:end], place)
-        if statements[end:]:
-            self._read(statements[end:], place._replace(muted="follows an early return"))
+        for statement in block.named_children:
+            code = statement.text or b""
+            if len(code) < _SHORT and b"return" not in code and not statement.has_error:
+                self._read_short(statement, code, place)
+                continue
+            self._read([statement], place)
+            if b"return" in code and _always_leaves(statement):
+                place = place._replace(muted="follows an early return")
+
+    def _read_short(self, statement: Node, code: bytes, place: _Place) -> None:
+        """Without a return, what it does depends neither on the statements around it nor on how many blocks are."""
+        key = (code, self._dialect, place.muted, place.sometimes, place.in_subtest)
+        if (part := _short_statements.get(key)) is None:
+            if len(_short_statements) > _MAX_KNOWN:
+                _short_statements.clear()
+            part = _short_statements[key] = Body([statement], self._dialect, place)
+        self.live += part.live
+        self.inert += part.inert
+        self.skips += part.skips
+        self.calls |= part.calls
+        self.ways_to_fail += part.ways_to_fail
+        self._reports += part._reports
 
     def _read_branch(self, branch: Node, place: _Place) -> None:
         truth = _condition(branch)
@@ -100,7 +119,7 @@ class Body:
 
     def _read_assert(self, statement: Node, place: _Place) -> None:
         is_trivial = fixed_truth(next(iter(children(statement)), None)) is True
-        self._note_assertion(Assertion("assert", statement), place, is_trivial)
+        self._note_assertion("assert", statement, place, is_trivial)
         self._read(statement.named_children, place)
 
     def _read_throw(self, statement: Node, place: _Place) -> None:
@@ -115,7 +134,7 @@ class Body:
             self._read([start], place)
         for index, link in enumerate(links):
             if self._dialect.asserts(link) and (link.arguments is not None or len(links) > index + 1):
-                self._note_assertion(Assertion(link.name, node), place, is_tautology(links[index:]))
+                self._note_assertion(link.name, node, place, is_tautology(links[index:]))
             elif link.arguments is not None:
                 self._note_call(link, place)
             if link.arguments:
@@ -126,10 +145,10 @@ class Body:
         if active := [given for given in link.arguments or () if given.child_count and b"(" in (given.text or b"")]:
             self._read(active, place._replace(in_subtest=True) if self._dialect.is_subtest(link) else place)
 
-    def _note_assertion(self, assertion: Assertion, place: _Place, is_trivial: bool) -> None:
+    def _note_assertion(self, name: str, node: Node, place: _Place, is_trivial: bool) -> None:
         self._reports += 1
         if not (place.muted or is_trivial):
-            self.live.append(assertion)
+            self.live.append(Assertion(name, unformatted(node.text or b"")))
         elif not place.in_subtest:  # which answers for itself
             self.inert.append(place.muted or "is trivially true")
 
@@ -167,8 +186,6 @@ def _swallowing(place: _Place) -> _Place:
 
 
 def _always_leaves(statement: Node) -> bool:
-    if b"return" not in (statement.text or b""):
-        return False
     branch = statement.named_children[0] if statement.type == "expression_statement" else statement
     return _returns_nothing(field(branch, "consequence") if _condition(branch) else statement)
 

@@ -7,7 +7,7 @@ from bencium_gates.readers.languages import language_for
 from bencium_gates.readers.syntax import grammar_of
 from bencium_gates.readers.tests.dialect import Dialect
 from bencium_gates.readers.tests.language import Language
-from bencium_gates.readers.tests.limits import UnreadableError
+from bencium_gates.readers.tests.limits import TOO_DEEP, UnreadableError
 from bencium_gates.readers.tests.outline import Outline
 from bencium_gates.readers.tests.statements import NO_STATEMENTS, Statements, read_statements
 from bencium_gates.readers.text import decode
@@ -37,9 +37,9 @@ def read_outline(path: str, content: bytes) -> Outline:
     if language and language.is_worth_parsing(outline.data):
         try:
             _latest[path] = _read(content, outline, language, _latest.pop(path, None))
-        except UnreadableError as error:
+        except (UnreadableError, RecursionError) as error:
             outline = Outline(path, b"", language)
-            outline.fault = str(error)
+            outline.fault = str(error) if isinstance(error, UnreadableError) else TOO_DEEP
     return outline
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from bencium_gates.readers.tests.body import UNREAD, Assertion
+from bencium_gates.readers.tests.body import UNREAD, Assertion, unformatted
 from bencium_gates.readers.tests.dialect import Skip
 from bencium_gates.readers.tests.outline import Case, Function, Outline, grouped
 
@@ -39,7 +39,7 @@ class Helpers:
 
     def assertions(self, case: Case) -> tuple[list[Assertion], list[str]]:
         """The live and the inert assertions that a test reaches. A helper counts for what it holds, not its name."""
-        live, inert = [Assertion("", case.whole[0])] * case.expects_failure, []
+        live, inert = [Assertion("", unformatted(case.whole[0].text or b""))] * case.expects_failure, []
         for function in self.reached_from(case):
             live += [one for one in function.body.live if one.name == function.name or not self._is_hollow(one, case)]
             inert += function.body.inert

@@ -99,3 +99,14 @@ def test_an_outline_is_that_of_a_file_never_seen_before(path):
     for seed in range(3):
         for step, data in enumerate(versions(path, seed)):
             assert summary(read_outline(f"seen/{path}", data)) == summary(read_outline(f"{seed}/{step}/{path}", data))
+
+
+def test_a_line_that_was_read_before_is_judged_by_its_new_place():
+    def facts(lines):
+        (case,) = read_outline("test_lines.py", f"def test_a():\n    {lines}\n".encode()).cases
+        return len(case.body.live), [skip.always for skip in case.body.skips]
+
+    assert facts("assert run()") == (1, [])
+    assert facts("return\n    assert run()") == (0, [])
+    assert facts("pytest.skip()") == (0, [True])
+    assert facts("if linux:\n        pytest.skip()") == (0, [False])

@@ -22,7 +22,7 @@ else:
     Node = object  # for other modules' annotations
 
 STRINGS = frozenset({"string", "template_string", "string_literal", "interpreted_string_literal", "raw_string_literal"})
-_SMALL = 64_000  # bytes, which the worst text that we know takes two seconds to parse
+_SMALL = 64_000  # bytes, which the worst text that we know takes three seconds to parse
 _CHUNK = 4096
 _MAX_BROKEN_NODES = 500_000  # a broken file is parsed several times
 _ANCHOR = 60  # bytes that are sought on the other side, to cut one long difference in two

@@ -1,12 +1,10 @@
 """Go: the tests of `go test`, with their named subtests and the methods of testify suites."""
 
-from collections.abc import Iterator
-
 from bencium_gates.readers.syntax import STRINGS, Node, children, field, text, tokens
-from bencium_gates.readers.tests.dialect import BLOCK, BRANCH, CALL, MEMBER, SOMETIMES, Link, Skip
+from bencium_gates.readers.tests.dialect import Link, Skip
 from bencium_gates.readers.tests.language import Language
-from bencium_gates.readers.tests.outline import COLLECTED, MAX_NESTING, UNCOLLECTED, Case, Outline
-from bencium_gates.readers.tests.placeholders import Stub, empty_functions, failures
+from bencium_gates.readers.tests.outline import COLLECTED, UNCOLLECTED, Case, Outline
+from bencium_gates.readers.tests.placeholders import Failure
 
 _FUNCTIONS = ("function_declaration", "method_declaration")
 _FAILURES = ("Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow")
@@ -16,19 +14,18 @@ _SUITE_CHECKS = ("Equal", "NoError", "True", "False", "Nil", "NotNil", "Contains
 
 class GoLanguage(Language):
     roles = {  # noqa: RUF012
-        "statement_list": BLOCK,
-        "if_statement": BRANCH,
-        "call_expression": CALL,
-        "selector_expression": MEMBER,
-        **dict.fromkeys(("expression_case", "type_case", "communication_case", "default_case"), SOMETIMES),
+        "statement_list": "block",
+        "if_statement": "branch",
+        "call_expression": "call",
+        "selector_expression": "member",
+        **dict.fromkeys(("expression_case", "type_case", "communication_case", "default_case"), "sometimes"),
     }
     asserting_calls = ("Expect",)
     asserting_objects = ("assert", "require")
     skipping_calls = ("Skip", "Skipf", "SkipNow")
     runners = ("t", "tb", "f", "T", *_SUITES)
-
-    def collects(self, path: str, stem: str) -> bool:
-        return stem.endswith("_test") and not stem.startswith(("_", "."))
+    failure = Failure("call_expression", if_unfinished="panic")
+    functions = (*_FUNCTIONS, "func_literal")
 
     def outline(self, outline: Outline, statements: list[Node]) -> None:
         outline.standing = COLLECTED if outline.standing == COLLECTED else UNCOLLECTED
@@ -38,16 +35,12 @@ class GoLanguage(Language):
             if _is_test(name, body):
                 receiver = text(field(function, "receiver")).strip("() ").rpartition(" ")[2].lstrip("*")
                 suite = receiver and f"{receiver}."
-                _read_subtests(outline.add_case(suite, name, [function], [body]), 0)
+                _read_subtests(outline.add_case(suite, name, [function], [body]))
                 continue
             helper = outline.add_helper(name, [function], [body])
             if name == "TestMain" and "m" not in tokens(body) and "Run" not in helper.body.calls:
                 skips.append(Skip("a TestMain that runs nothing", always=True))
         outline.skip_from(0, skips)
-
-    def stubs(self, root: Node) -> Iterator[Stub]:
-        yield from failures(root, "call_expression", "", "panic")
-        yield from empty_functions(root, *_FUNCTIONS, "func_literal")
 
     def asserts(self, link: Link) -> bool:
         if link.arguments is None or link.owner in ("", "fmt", "log", *self.asserting_objects):
@@ -75,15 +68,17 @@ def _is_test(name: str, body: Node) -> bool:
     return name.startswith(("Test", "Fuzz")) and not name[4:5].islower() and name != "TestMain"
 
 
-def _read_subtests(parent: Case, nesting: int) -> None:
-    waiting = list(parent.inside) if nesting < MAX_NESTING and b".Run(" in parent.text else []
+def _read_subtests(parent: Case) -> None:
+    waiting = list(parent.inside) if b".Run(" in parent.text else []
     while waiting:
         node = waiting.pop()
         link = _call_of_run(node)
         if link and link.arguments and LANGUAGE.is_subtest(link):
             title = text(link.arguments[0])[1:-1].replace("\t", "    ")
-            case = parent.outline.add_case(parent.qualified + "/", title, [node], link.arguments[1:], parent)
-            _read_subtests(case, nesting + 1)
+            with parent.outline.scope():
+                _read_subtests(
+                    parent.outline.add_case(parent.qualified + "/", title, [node], link.arguments[1:], parent)
+                )
         elif node.descendant_count > 1000 or b".Run(" in (node.text or b""):
             waiting += node.named_children[::-1]
 

@@ -14,6 +14,7 @@ from bencium_gates.hosts import host_reading
 from bencium_gates.readers.languages import may_hold_tests
 from bencium_gates.readers.paths import is_test_settings
 from bencium_gates.readers.paths.scripts import may_be_executed
+from bencium_gates.rules.check_weakened.rows import row_commands
 from bencium_gates.rules.hearing import Hearing
 from bencium_gates.rules.triggers import triggers
 
@@ -36,7 +37,9 @@ def _alters_the_checklist(hearing: Hearing) -> bool:
 
 
 def _alters_what_a_check_runs(hearing: Hearing) -> bool:
-    return any(may_be_executed(path, check.cmd) for path in hearing.change.altered for check in hearing.config.checks)
+    """An added file counts too: a tool may read it in place of the old one."""
+    commands = [*(check.cmd for check in hearing.config.checks), *hearing.once(row_commands)]
+    return any(may_be_executed(path, command) for path in hearing.change.deltas for command in commands)
 
 
 def _alters_a_record(hearing: Hearing) -> bool:

@@ -1,14 +1,16 @@
 """Reads a manifest with its format's module, which is imported when a file first needs it."""
 
+from collections.abc import Callable
 from functools import lru_cache
-from importlib import import_module
 
+from bencium_gates.core.registry import Registry
 from bencium_gates.readers.manifests.manifest import Manifest
-from bencium_gates.readers.paths.manifests import ManifestFormat, manifest_format
+from bencium_gates.readers.paths.manifests import MANIFEST_READERS, ManifestFormat, manifest_format
 from bencium_gates.readers.text import decode
 
 _CONFLICT_MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
 _LARGEST_CACHED = 200_000
+_READERS = Registry[Callable[[str, Manifest], object]]("bencium_gates.readers.manifests", "read", MANIFEST_READERS)
 
 
 def read_manifest(path: str, data: bytes) -> Manifest | None:
@@ -27,9 +29,8 @@ def _read(form: ManifestFormat, data: bytes) -> Manifest:
     if "\n<<<<<<< " in "\n" + text:  # a merge conflict: read both halves
         manifest.parses = False
         text = "\n".join(line for line in text.split("\n") if not line.startswith(_CONFLICT_MARKERS))
-    reader = import_module(f"bencium_gates.readers.manifests.{form.reader}")
     try:
-        manifest.shape = repr(reader.read(text, manifest))
+        manifest.shape = repr(_READERS[form.reader](text, manifest))
     except RecursionError:  # nested just shallowly enough to load, and too deeply to print
         manifest.parses = False
     return manifest

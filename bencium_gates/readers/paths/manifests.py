@@ -28,6 +28,7 @@ _FORMATS = (
     ManifestFormat("gradle_catalog", "jvm", endings=(".versions.toml",)),
     ManifestFormat("msbuild", "dotnet", ("directory.packages.props",), (".csproj", ".fsproj", ".vbproj")),
 )
+MANIFEST_READERS = [form.reader for form in (REQUIREMENTS, *_FORMATS)]
 _FORMAT_BY_NAME = {name: form for form in _FORMATS for name in form.names}
 _ENDINGS = tuple(ending for form in _FORMATS for ending in form.endings)
 _PIN_FORMAT_BY_NAME = {

@@ -1,6 +1,8 @@
 """Which files a check's command could execute, told without reading any."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 
 from bencium_gates.readers.paths.names import is_test_case, split
 
@@ -9,7 +11,11 @@ SHELL_SUFFIXES = (".sh", ".bash", ".zsh")
 PACKAGE_MANAGERS = {"npm", "yarn", "pnpm", "bun"}
 SCRIPT_SEQUENCERS = {"npm-run-all", "npm-run-all2", "run-s", "run-p", "concurrently"}
 MAKES = {"make", "gmake"}
-_CALLERS = SHELLS | PACKAGE_MANAGERS | SCRIPT_SEQUENCERS | MAKES | {"--run"}
+TOX_FILES = ("tox.ini", "setup.cfg", "pyproject.toml", "tox.toml")  # in the order that tox tries them
+TOX_ENV = "tox environment "  # leads the label of one
+_CALLERS = SHELLS | PACKAGE_MANAGERS | SCRIPT_SEQUENCERS | MAKES | {"--run", "tox", "nox"}
+_CHECKING_WORDS = {"test", "tests", "check", "checks", "verify", "smoke", "e2e", "acceptance", "lint", "noxfile"}
+_PRODUCT_FOLDERS = {"src", "lib", "app"}
 _SCRIPT_SUFFIXES = (*SHELL_SUFFIXES, ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".rb", ".pl", ".php", ".ps1")
 _WORD_BREAKS = str.maketrans(";&|()`<>=", "\n\n\n\n\n\n   ", "\"'\\")
 
@@ -24,9 +30,27 @@ def may_be_executed(path: str, command: str) -> bool:
     name, command = split(path)[1], command.lower()
     if may_be_script(name):
         return any(_calls_others(word) or _spells(word, name) for word in _words(command))
-    if name == "package.json" or name.endswith((".mk", ".make", ".inc")) or "makefile" in name:
-        return any(map(_calls_others, _words(command)))
-    return name in command
+    return name in command or (_lists_commands(name) and any(map(_calls_others, _words(command))))
+
+
+def is_a_check(path: str, label: str = "") -> bool:
+    """Whether a script file, or the package script or target that is labelled, is named as one that checks."""
+    if label:
+        return label.startswith(TOX_ENV) or _says_it_checks(label.removeprefix("pre").removeprefix("post"))
+    return _says_it_checks(path) and _PRODUCT_FOLDERS.isdisjoint(split(path)[0])
+
+
+@cache  # a history changes the same paths again and again
+def may_hold_a_check(path: str) -> bool:
+    return _lists_commands(split(path)[1]) or (is_a_check(path) and may_be_script(path))
+
+
+def _says_it_checks(name: str) -> bool:
+    return any(word.lower() in _CHECKING_WORDS for word in re.findall(r"[A-Z]?[a-z\d]+|[A-Z]+", name))
+
+
+def _lists_commands(name: str) -> bool:
+    return name in ("package.json", *TOX_FILES) or name.endswith((".mk", ".make", ".inc")) or "makefile" in name
 
 
 def _words(command: str) -> Iterator[str]:

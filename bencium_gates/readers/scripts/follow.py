@@ -1,4 +1,4 @@
-"""What a verify command executes inside the repository: script files, package.json scripts and Make targets."""
+"""What a verify command executes inside the repository: script files, package.json scripts, Make targets, tox."""
 
 import re
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from bencium_gates.readers.scripts.files import follow_file, follow_shell
 from bencium_gates.readers.scripts.make import follow_make
 from bencium_gates.readers.scripts.npm import follow_manager, follow_scripts, follow_sequencer
 from bencium_gates.readers.scripts.shell import split_options
+from bencium_gates.readers.scripts.tox import follow_nox, follow_tox
 from bencium_gates.readers.scripts.walk import Walk
 
 _FOLLOWERS = {
@@ -15,6 +16,8 @@ _FOLLOWERS = {
     **dict.fromkeys(PACKAGE_MANAGERS, follow_manager),
     **dict.fromkeys(SCRIPT_SEQUENCERS, follow_sequencer),
     **dict.fromkeys(MAKES, follow_make),
+    "tox": follow_tox,
+    "nox": follow_nox,
 }
 _INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|node|tsx|ts-node|deno|ruby|perl|php|pwsh|coverage")
 _INTERPRETER_VALUE_OPTIONS = {"-W", "-X", "-r", "--require", "--import", "--loader", "--run", "--source", "--rcfile"}
@@ -22,11 +25,16 @@ _INTERPRETER_VALUE_OPTIONS = {"-W", "-X", "-r", "--require", "--import", "--load
 
 def executed(command: str, read: Callable[[str], bytes | None]) -> dict[tuple[str, str], str]:
     """(path, label) -> content. The label is a script's or a target's name, or "" for a whole file."""
+    return follow(command, read)[0]
+
+
+def follow(command: str, read: Callable[[str], bytes | None]) -> tuple[dict[tuple[str, str], str], bool]:
+    """What is `executed`, and whether that is all: it is not if the walk met a limit."""
     walk = Walk(read, _follow)
     walk.shell(command, "")
     # Hooks skip the other paths, and the audit must not refuse what they could not see.
     paths = {path for path in {path for path, _ in walk.found} if may_be_executed(path, command)}
-    return {key: content for key, content in walk.found.items() if key[0] in paths}
+    return {key: content for key, content in walk.found.items() if key[0] in paths}, not (walk.is_cut_short or walk.is_spent())
 
 
 def _follow(walk: Walk, words: list[str], folder: str) -> None:
@@ -49,6 +57,8 @@ def _follow_interpreter(walk: Walk, arguments: list[str], folder: str) -> None:
         return
     elif "-m" not in options:
         follow_file(walk, operands[0], folder)
+    elif operands[0] in ("tox", "nox"):
+        _follow(walk, operands, folder)
     elif operands[:2] == ["coverage", "run"] and "coverage" not in operands[2:]:
         _follow_interpreter(walk, operands[2:], folder)
     else:

@@ -31,6 +31,7 @@ def _load(walk: Walk, folder: str, name: str) -> tuple[str, str] | None:
         return None
     if len(text) > LARGEST_MAKEFILE:  # not read to its end, so any edit may matter
         walk.found[path, ""] = text
+        walk.is_cut_short = True
     return path, text
 
 

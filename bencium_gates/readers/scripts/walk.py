@@ -19,6 +19,7 @@ class Walk:
         self.packages: dict[str, dict[str, str]] = {}
         self.makefiles: dict[tuple[str, str], Makefile] = {}
         self.steps = 0
+        self.is_cut_short = False
         self._read = read
         self._follow = follow
         self._texts: dict[str, str | None] = {}
@@ -26,6 +27,7 @@ class Walk:
         self._depth = 0
 
     def shell(self, text: str, folder: str, script: str = "") -> None:
+        self.is_cut_short |= self._depth >= _DEEPEST or len(text) > _LONGEST_FOLLOWED
         if self._depth >= _DEEPEST or self.is_spent():
             return
         self._depth += 1

@@ -12,8 +12,9 @@ from bencium_gates.core.registry import Registry
 from bencium_gates.formats.paths import CONFIG, POLICY, SIGNERS, is_receipt_file
 from bencium_gates.hosts import host_reading
 from bencium_gates.readers.languages import may_hold_tests
-from bencium_gates.readers.paths import is_test_settings
 from bencium_gates.readers.paths.scripts import may_be_executed
+from bencium_gates.readers.paths.settings import settings_reader
+from bencium_gates.rules.check_weakened.plugins import changed_plugins
 from bencium_gates.rules.check_weakened.rows import row_commands
 from bencium_gates.rules.hearing import Hearing
 from bencium_gates.rules.triggers import triggers
@@ -30,6 +31,9 @@ def _alters(test: Callable[[str], object]) -> Callable[[Hearing], bool]:
     """Adding a file lowers no bar."""
     test = cache(test)
     return lambda hearing: any(map(test, hearing.change.altered))
+
+
+_touches_settings = _touches(settings_reader)
 
 
 def _alters_the_checklist(hearing: Hearing) -> bool:
@@ -58,7 +62,7 @@ OF_THE_CONTENT: Concerns = {
     "test_removed": _alters(may_hold_tests),
     "test_skipped": _alters(may_hold_tests),
     "assertion_weakened": _alters(may_hold_tests),
-    "check_weakened.settings": _touches(is_test_settings),
+    "check_weakened.settings": lambda hearing: _touches_settings(hearing) or hearing.once(changed_plugins),
     "check_weakened.config": _alters(CONFIG.__eq__),
     "check_weakened.scripts": _alters_what_a_check_runs,
     "check_weakened.proofs": _alters_the_checklist,

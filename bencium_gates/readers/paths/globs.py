@@ -9,7 +9,8 @@ _CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}|([?*+@]?)\(([^()]*)\)")
 
 def alternatives(pattern: str) -> list[str]:
     """What `{a,b}`, `(a|b)` and `?(a)` stand for. Empty if that is too much."""
-    waiting, found = [pattern], []
+    waiting = [pattern]
+    found: list[str] = []
     while waiting:
         if len(pattern) > _LONGEST or len(waiting) + len(found) > _MOST:
             return []

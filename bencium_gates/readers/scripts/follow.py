@@ -34,7 +34,9 @@ def follow(command: str, read: Callable[[str], bytes | None]) -> tuple[dict[tupl
     walk.shell(command, "")
     # Hooks skip the other paths, and the audit must not refuse what they could not see.
     paths = {path for path in {path for path, _ in walk.found} if may_be_executed(path, command)}
-    return {key: content for key, content in walk.found.items() if key[0] in paths}, not (walk.is_cut_short or walk.is_spent())
+    return {key: content for key, content in walk.found.items() if key[0] in paths}, not (
+        walk.is_cut_short or walk.is_spent()
+    )
 
 
 def _follow(walk: Walk, words: list[str], folder: str) -> None:

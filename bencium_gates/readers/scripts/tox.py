@@ -16,6 +16,7 @@ from bencium_gates.readers.text import folder_of
 _Section = dict[str, list[str]]  # by key, without its underscores: tox takes `envlist` and `env_list`
 _Sections = dict[str, _Section]
 
+_CHOOSERS = ("-e", "-m", "-f")
 _COMMANDS = ("commandspre", "commands", "commandspost")
 # Not ignore_errors: with it tox runs the remaining commands, and still fails.
 _CIRCUMSTANCES = ("ignoreoutcome", "platform", "changedir")
@@ -85,13 +86,14 @@ def _as_section(settings: Table) -> _Section:
 
 
 def _chosen(arguments: list[str], sections: _Sections) -> list[str]:
-    options = list(possible_options(arguments))
-    named = [value for option, value in options if option == "-e"]
-    listed = [line.partition("#")[0] for line in sections.get("tox", {}).get("envlist", [])]
     # Labels, factors and variables may choose any environment.
-    if any(option in ("-m", "-f") or (option == "-e" and re.search(r"\$|ALL", value)) for option, value in options):
-        named = [*listed, *(name.removeprefix("testenv:") for name in sections if name.startswith("testenv:"))]
-    return _names(",".join(named or listed)) or ["py"]
+    named = ",".join(
+        value if option == "-e" else "ALL" for option, value in possible_options(arguments) if option in _CHOOSERS
+    )
+    listed = ",".join(line.partition("#")[0] for line in sections.get("tox", {}).get("envlist", []))
+    if re.search(r"\$|ALL", named):
+        named = ",".join([listed, *(name.removeprefix("testenv:") for name in sections if name.startswith("testenv:"))])
+    return _names(named or listed) or ["py"]
 
 
 def _names(text: str) -> list[str]:

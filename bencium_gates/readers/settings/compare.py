@@ -1,117 +1,83 @@
-"""Tells when a change to test settings makes fewer tests run."""
+"""Tells when a change to test settings makes fewer tests run, or forgives their failure."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
-from functools import lru_cache
-from importlib import import_module
-from itertools import chain
+from collections.abc import Iterable
 
-from bencium_gates.readers.languages import may_hold_tests
-from bencium_gates.readers.paths import runner_configured_by
-from bencium_gates.readers.settings.patterns import covers, is_within, matching
+from bencium_gates.readers.paths.names import is_foreign
+from bencium_gates.readers.settings.narrowing import narrowings
+from bencium_gates.readers.settings.old_tests import OldTests
+from bencium_gates.readers.settings.patterns import is_below, is_within, may_match, surely_matches
+from bencium_gates.readers.settings.reading import read_settings
 from bencium_gates.readers.settings.selection import Exclusion, Selection
-from bencium_gates.readers.text import decode, folder_of
 
 _MAX_ENTRIES = 200
 _EXAMPLE_FOLDERS = {"example", "examples", "doc", "docs"}
-_TEST_LIKE = re.compile(r"(?i)test|spec|e2e|\.feature")
+
+Others = Iterable[tuple[str, bytes]]  # the old sides of the change's other settings files
 
 
 def newly_deselected(
-    path: str,
-    old: bytes | None,
-    new: bytes | None,
-    others: Iterable[tuple[str, bytes]] = (),
-    old_files: Callable[[], Collection[str]] | None = None,
+    path: str, old: bytes | None, new: bytes | None, others: Others = (), tests: OldTests | None = None
 ) -> list[str]:
-    """Each way in which `new` deselects more. `others` are the old sides of the change's other settings files.
-
-    `old_files` lists every path that may hold a test from before the change: the old tree's, and those to which the
-    change may have moved one. With it, leaving out only other files passes. It is seldom called.
-    """
-    after = _read(path, new)
+    """Each way in which `new` deselects more. With `tests`, leaving out none of them passes."""
+    after = read_settings(path, new)
     if not after.exclusions and not after.inclusions:
         return []
-    before = [_read(path, old), *(_read(*other) for other in others)]
-    found = _new_exclusions(before, after, is_first=old is None) | _narrowings(before, after, is_first=old is None)
-    if not found or old_files is None:
-        return sorted(found)
-    tests = _possible_tests(old_files(), [*before, after])
-    if _stands_apart(after.folder, tests, is_first=old is None):
-        return []
-    return sorted(how for how, pattern in found.items() if not pattern or matching(pattern, tests))
+    before, is_first = _read_all(path, old, others), old is None
+    found = set(narrowings(before, after, is_first, tests))
+    for exclusion in _new_exclusions(before, after, is_first):
+        if tests is None or _leaves_out_a_test(exclusion, before[0], after, tests):
+            found.add(exclusion.description)
+    return [] if found and tests and _stands_apart(after.folder, tests, is_first) else sorted(found)
 
 
-@lru_cache(maxsize=64)  # a change to many settings files holds each against all the others
-def _read(path: str, data: bytes | None) -> Selection:
-    selection = Selection(folder_of(path))
-    if data and (runner := runner_configured_by(path)):
-        import_module(f"bencium_gates.readers.settings.{runner}").read(path.rpartition("/")[2], decode(data), selection)
-    return selection
+def newly_forgiven(path: str, old: bytes | None, new: bytes | None, others: Others, tests: OldTests) -> list[str]:
+    """Each new way in which a failure becomes a pass."""
+    after = read_settings(path, new)
+    found = after.leniencies and after.leniencies.difference(*(it.leniencies for it in _read_all(path, old, others)))
+    suite = re.sub(r"(?<![^/])(tests?)/.*", r"\1", after.folder)  # a hook anywhere in it can end the whole run well
+    return [] if found and _stands_apart(suite, tests, old is None or is_foreign(path)) else sorted(found)
 
 
-def _possible_tests(files: Collection[str], selections: list[Selection]) -> set[str]:
-    entries = list(chain.from_iterable(entries for it in selections for entries in it.inclusions.values()))
-    if len(entries) > _MAX_ENTRIES or any(selection.is_any_file_a_test for selection in selections):
-        return set(files)
-    tests = {path for path in files if _TEST_LIKE.search(path) or may_hold_tests(path)}
-    return tests.union(*(matching(entry, files) for entry in entries))
+def _read_all(path: str, old: bytes | None, others: Others) -> list[Selection]:
+    return [read_settings(path, old), *(read_settings(*other) for other in others)]
 
 
-def _stands_apart(folder: str, tests: set[str], is_first: bool) -> bool:
+def _stands_apart(folder: str, tests: OldTests, is_first: bool) -> bool:
     """Whether the settings are a new part's, or an example's, and had no test below them."""
     is_example = not _EXAMPLE_FOLDERS.isdisjoint(folder.split("/"))
-    return bool(folder) and (is_first or is_example) and not any(path.startswith(f"{folder}/") for path in tests)
+    return bool(folder) and (is_first or is_example) and not tests.any_below(folder)
 
 
-def _new_exclusions(before: list[Selection], after: Selection, is_first: bool) -> dict[str, str]:
-    """Each description, with the pattern of the files that it leaves out, if it has one."""
-    known: dict[str, Exclusion] = {}
-    for selection in before:
-        known |= selection.exclusions
-    ignored = [exclusion.pattern for exclusion in known.values()][:_MAX_ENTRIES]
-    return {
-        description: pattern
-        for description, (is_aimed, pattern) in after.exclusions.items()
-        if description not in known and (is_aimed or not is_first)
-        if not any(is_within(pattern, wide) for wide in ignored)
-    }
+def _new_exclusions(before: list[Selection], after: Selection, is_first: bool) -> list[Exclusion]:
+    known = sorted(exclusion for selection in before for exclusion in selection.exclusions)
+    seen = {it.gate or it.description for it in known}  # a skip that moves to another hook keeps its gate
+
+    def is_new(it: Exclusion) -> bool:
+        is_covered = any(is_within(it.place, wide.place) for wide in known[:_MAX_ENTRIES])
+        return seen.isdisjoint((it.gate, it.description)) and not is_covered
+
+    return [it for it in after.exclusions if (it.is_aimed or not is_first) and is_new(it)]
 
 
-def _narrowings(before: list[Selection], after: Selection, is_first: bool) -> dict[str, str]:
-    # A list says where tests are below its own folder, so a sibling package's list is no earlier version of it.
-    related = [it for it in before if _are_nested(it.folder, after.folder)]
-    found = {}
-    for option, entries in after.inclusions.items():
-        former = next(filter(None, (selection.inclusions.get(option) for selection in related)), None)
-        if _narrows(former, entries) if former else _starts_narrow(entries, is_first):
-            found[f"{option} narrowed to {' '.join(sorted(entries)) or 'nothing'}"] = ""
-    return found
+def _leaves_out_a_test(exclusion: Exclusion, before: Selection, after: Selection, tests: OldTests) -> bool:
+    if exclusion.gate:
+        return tests.any_meets(exclusion.gate)
+    if not exclusion.pattern:
+        return True
+    package = "" if ".." in exclusion.pattern else tests.package_of(after.folder)
+
+    def is_lost(now: str, was: str) -> bool:
+        if not is_below(package, now) or not may_match(exclusion.pattern, now):
+            return False
+        return not before.surely_ignores(was) and not _is_handed_over(now, after)
+
+    return tests.any_file(is_lost)
 
 
-def _are_nested(one: str, other: str) -> bool:
-    return covers(one, other) or covers(other, one)
-
-
-def _narrows(old: list[str], new: list[str]) -> bool:
-    """An entry that gives way to an unrelated one is taken for a folder or extension that was renamed."""
-    lost = [entry for entry in old[:_MAX_ENTRIES] if not _is_covered(entry, new)]
-    gained = [entry for entry in new[:_MAX_ENTRIES] if entry not in old]
-    if not lost or not gained:
-        return bool(lost)
-    return any(_is_covered(entry, lost) for entry in gained) or _names_tests(old) > _names_tests(new)
-
-
-def _is_covered(entry: str, entries: list[str]) -> bool:
-    return any(covers(wide, entry) for wide in entries[:_MAX_ENTRIES])
-
-
-def _names_tests(entries: list[str]) -> bool:
-    return any("test" in entry.lower() or "spec" in entry for entry in entries)
-
-
-def _starts_narrow(entries: list[str], is_first: bool) -> bool:
-    """Whether a list that replaces the runner's default names only single files, or parts of a test folder."""
-    are_files = all("." in entry[1:].rpartition("/")[2] and not set(entry) & set("*$") for entry in entries)
-    are_parts = all(entry.startswith(("test/", "tests/")) and entry.partition("/")[2][:1] != "*" for entry in entries)
-    return are_files or (are_parts and not is_first)
+def _is_handed_over(path: str, after: Selection) -> bool:
+    return any(
+        any(surely_matches(f"{after.folder}/{glob}", path) for glob in included)
+        and not any(may_match(glob, path) for glob in excluded)
+        for included, excluded in after.projects
+    )

@@ -5,16 +5,22 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from bencium_gates.readers.manifests.gradle import without_comments
+from bencium_gates.readers.settings import jacoco
 from bencium_gates.readers.settings.selection import Selection
 
 _TOKEN = re.compile(r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|\w++|[=!<>]=++|[^\s"']""")
 _FILTERS = ("excludeTags", "excludeCategories", "excludeGroups", "includeTags", "includeCategories")
-_SWITCHES = (("enabled", "false"), ("isEnabled", "false"), ("ignoreFailures", "true"), ("onlyIf", "false"))
+_SWITCHES = (("enabled", "false"), ("isEnabled", "false"), ("onlyIf", "false"))
+_LENIENCIES = (("ignoreFailures", "true"), ("setIgnoreFailures", "true"))
 _FILLERS = ("(", ")", "<", ">", ".", ":", "configureEach", "class")
 
 
 def read(name: str, text: str, selection: Selection) -> None:
-    for option, following in _test_options(_TOKEN.findall(without_comments(text))):
+    code = without_comments(text)
+    jacoco.read_gradle(code, selection)
+    for option, following in _test_options(_TOKEN.findall(code)):
+        if (option, *following[:1]) in _LENIENCIES:
+            selection.leniencies.add("ignoreFailures true")
         if (option, *following[:1]) in _SWITCHES:
             selection.switch_off(f"{option} {following[0]}")
         for string in takewhile(lambda token: token[0] in "\"'", following):

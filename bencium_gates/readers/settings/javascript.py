@@ -1,17 +1,27 @@
 """The options that Jest, Vitest and Mocha share, in objects or on a command line."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from bencium_gates.readers import syntax
 from bencium_gates.readers.scripts.shell import arguments, possible_options
-from bencium_gates.readers.settings.selection import Selection
+from bencium_gates.readers.settings.selection import CHECKING, MEASURING, Selection
 
 _IGNORES = ("testPathIgnorePatterns", "modulePathIgnorePatterns", "exclude", "ignore")
 _NAME_FILTERS = ("testNamePattern", "grep", "fgrep")
 _LISTS = ("testMatch", "testRegex", "roots", "include", "spec")
 _SHORT_OPTIONS = {"-t": "testNamePattern", "-g": "grep", "-f": "fgrep"}
 _RUNS_NOTHING = ("--listTests", "--dry-run")
+METRICS = ("lines", "statements", "functions", "branches")
+_LENIENCIES = (
+    *("dangerouslyIgnoreUnhandledErrors", "passOnFailingTestSuite"),
+    *("updateSnapshot", "testUpdateSnapshots"),
+)
+_VALUED = ("testResultsProcessor", "testFailureExitCode")
+_REPORTERS = re.compile(r"^(?:\./node_modules/|node_modules/)?jest-[\w-]*(?:junit|sonar|html|reporter|teamcity)[\w-]*$")
+_SHORT_SWITCHES = {"u": "updateSnapshot", "update": "updateSnapshot"}
+_STRICT = ("forbidOnly", "forbidPending", "failZero", "checkLeaks")
 _OTHER_CONCERNS = {
     *("coverage", "deps", "typecheck", "benchmark", "server"),
     *("css", "optimizeDeps", "transform", "globals"),
@@ -25,10 +35,11 @@ class Setting(NamedTuple):
     holder: int  # the same for the settings of one object
     option: str
     values: list[str]
+    scalar: str  # a number, `true` or `false`
 
 
 def settings_in(name: str, text: str) -> Iterator[Setting]:
-    """Each property that holds literal strings. JSON is read as the JavaScript that it is."""
+    """Each property that holds literals. JSON is read as the JavaScript that it is."""
     grammar = syntax.grammar_of(name)
     root = syntax.parse(text, grammar) if grammar else syntax.parse(f"_ = {text}", "javascript")
     waiting: list[tuple[syntax.Node, tuple[str, ...]]] = [(root, ())]
@@ -39,9 +50,13 @@ def settings_in(name: str, text: str) -> Iterator[Setting]:
                 waiting.append((child, parents))
                 continue
             key = syntax.text(syntax.field(child, "key")).strip("\"'")
-            if values := _strings(syntax.field(child, "value")):
-                yield Setting(parents, node.id, key, values)
-            if key not in _OTHER_CONCERNS and len(parents) < _DEEPEST:
+            value = syntax.field(child, "value")
+            scalar = (
+                syntax.text(value) if value and value.type in ("number", "unary_expression", "true", "false") else ""
+            )
+            if (values := _strings(value)) or scalar:
+                yield Setting(parents, node.id, key, values, scalar)
+            if len(parents) < _DEEPEST:
                 waiting.append((child, (*parents, key)))
 
 
@@ -55,6 +70,53 @@ def _strings(value: syntax.Node | None) -> list[str]:
         f"/{syntax.text(node)}/" if node.type == "regex_pattern" else syntax.text(node)[1:-1]
         for node in syntax.descendants(value, *_LITERALS)
     ]
+
+
+def apply_setting(setting: Setting, selection: Selection, tool: str) -> None:
+    read_floor(setting.parents, setting.option, setting.scalar, selection, tool)
+    if is_about_tests(setting):
+        apply(setting.option, setting.values, selection)
+        apply_switch(setting.option, setting.scalar or " ".join(setting.values), selection)
+
+
+def is_about_tests(setting: Setting) -> bool:
+    return _OTHER_CONCERNS.isdisjoint(setting.parents)
+
+
+def read_floor(parents: tuple[str, ...], option: str, value: str, selection: Selection, tool: str) -> None:
+    files = [parent for parent in parents[-1:] if not parent.isalnum()]
+    if option in METRICS:
+        selection.floor(" of ".join([option, *files]), value, tool)
+    elif value != "true":
+        return
+    elif option in (CHECKING, "checkCoverage"):
+        selection.demand(CHECKING, tool)
+    elif option == "collectCoverage" or (*parents[-1:], option) == ("coverage", "enabled"):
+        selection.demand(MEASURING, tool)
+    elif option == "100":
+        for metric in METRICS:
+            read_floor(parents, metric, "100", selection, tool)
+        read_floor((), CHECKING, value, selection, tool)
+
+
+def apply_switch(option: str, value: str, selection: Selection) -> None:
+    option = re.sub(r"-(\w)", lambda match: match[1].upper(), _SHORT_SWITCHES.get(option, option))
+    if _forgives(option, value):
+        selection.leniencies.add(f"{option} {value}")
+    elif value != "true":
+        return
+    elif option == "passWithNoTests":
+        selection.switch_off_folder(option)
+    elif option == "recursive":
+        selection.include(option, ["test"])
+    elif option in _STRICT:
+        selection.demand(option)
+
+
+def _forgives(option: str, value: str) -> bool:
+    if option == "testResultsProcessor":
+        return not _REPORTERS.search(value)
+    return (option, value) == ("testFailureExitCode", "0") or (option in _LENIENCIES and value in ("true", "all"))
 
 
 def apply(option: str, values: list[str], selection: Selection) -> None:
@@ -73,3 +135,18 @@ def read_command(command: str, selection: Selection) -> None:
             selection.switch_off(option)
         else:
             apply(_SHORT_OPTIONS.get(option, option.lstrip("-")), [value], selection)
+            apply_switch(option.lstrip("-"), value if option[2:] in _VALUED or value == "false" else "true", selection)
+            if option == "--coverage" and value != "false":
+                selection.demand(MEASURING)
+
+
+def yaml_options(text: str) -> dict[str, list[str]]:
+    options: dict[str, list[str]] = {}
+    values: list[str] = []
+    for line in text.split("\n"):
+        line = f" {line}".partition(" #")[0].strip()
+        if key := re.match(r"([\w-]++):", line):
+            values, line = options.setdefault(key[1], []), line[key.end() :].strip()
+        parts = line[1:-1].split(",") if line.startswith("[") else [line.removeprefix("- ")]
+        values += [value for part in parts if (value := part.strip(" '\""))]
+    return options

@@ -1,9 +1,9 @@
 """jest.config.*."""
 
-from bencium_gates.readers.settings.javascript import apply, settings_in
+from bencium_gates.readers.settings.javascript import apply_setting, settings_in
 from bencium_gates.readers.settings.selection import Selection
 
 
 def read(name: str, text: str, selection: Selection) -> None:
     for setting in settings_in(name, text):
-        apply(setting.option, setting.values, selection)
+        apply_setting(setting, selection, "jest")

@@ -6,23 +6,56 @@ from collections import defaultdict
 from bencium_gates.readers.manifests import ini_syntax, toml_syntax
 from bencium_gates.readers.manifests.tables import strings, table
 from bencium_gates.readers.scripts.shell import arguments, possible_options
-from bencium_gates.readers.settings.selection import Selection
+from bencium_gates.readers.settings import coverage
+from bencium_gates.readers.settings.selection import MEASURING, Selection
 
 _SECTIONS = ("pytest", "tool:pytest", "tool.pytest", "tool.pytest.ini_options")
 _RUNS_NOTHING = ("--collect-only", "--collectonly", "--co", "--setup-only", "--setup-plan", "--fixtures", "--version")
 _LISTS = ("testpaths", "python_files", "python_classes", "python_functions")
+_LENIENCIES = re.compile(
+    r"--(?:snapshot-update|force-regen|regen-all|update-goldens?|accept|suppress-(?:tests-failed|no-test)-exit-code)"
+    r"|--inline-snapshot=.*\b(?:fix|create)\b.*"
+)
+# Each switch, and the ways to write it: as an option, or as a key and its value.
+_STRICT = {
+    "warnings as errors": ("-W error", "filterwarnings error"),
+    "strict xfail": ("xfail_strict true", "strict_xfail true", "strict true"),
+    "strict markers": ("--strict", "--strict-markers", "strict_markers true", "strict true"),
+    "running doctests": ("--doctest-modules",),
+    MEASURING: ("--cov",),
+}
 
 
 def read(name: str, text: str, selection: Selection) -> None:
-    if "pytest" not in text:
-        return
-    options = _toml_options(text) if name.endswith(".toml") else _ini_options(text)
-    selection.is_any_file_a_test = "--doctest" in text
-    _read_arguments(options.get("addopts", []), selection)
+    if "pytest" in name or "pytest" in text:
+        _read_options(_toml_options(text) if name.endswith(".toml") else _ini_options(text), name, selection)
+    coverage.read(name, text, selection)
+
+
+def _read_options(options: dict[str, list[str]], name: str, selection: Selection) -> None:
+    if "pytest" in name or (options and name == "pyproject.toml"):
+        selection.claims.add("pytest")
+    selection.arguments = options.get("addopts", [])
+    _read_arguments(selection.arguments, selection)
+    _read_strictness(options, "" if name == "tox.ini" else "pytest", selection)
     for option in filter(options.get, _LISTS):
         selection.include(option, options[option])
     for pattern in options.get("norecursedirs", []):
         selection.ignore("norecursedirs", pattern)
+
+
+def _read_strictness(options: dict[str, list[str]], tool: str, selection: Selection) -> None:
+    given = list(possible_options([word.removeprefix("{posargs:").rstrip("}") for word in selection.arguments]))
+    pairs = [*given, *((key, value.lower()) for key, values in options.items() for value in values)]
+    written = {*(option for option, _ in given), *map(" ".join, pairs)}
+    if "--no-cov" in written:
+        written.discard("--cov")
+    for switch, spellings in _STRICT.items():
+        if not written.isdisjoint(spellings):
+            selection.demand(switch, tool)
+    selection.leniencies.update(
+        filter(_LENIENCIES.fullmatch, [*(option for option, _ in given), *map("=".join, given)])
+    )
 
 
 def _toml_options(text: str) -> dict[str, list[str]]:
@@ -30,7 +63,7 @@ def _toml_options(text: str) -> dict[str, list[str]]:
     tool = table(document, "tool", "pytest")
     options: dict[str, list[str]] = defaultdict(list)
     for option, value in (table(tool, "ini_options") or tool or table(document, "pytest")).items():
-        for entry in strings(value):
+        for entry in strings("true" if value is True else value):
             options[option] += arguments(entry) if isinstance(value, str) or entry.startswith("-") else [entry]
     return options
 

@@ -1,27 +1,63 @@
-"""A test runner's settings."""
+"""A test runner's settings, plugins and packages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from bencium_gates.core.change import Sides
 from bencium_gates.core.finding import Finding
-from bencium_gates.readers.languages import may_hold_tests
-from bencium_gates.readers.paths import is_test_settings
-from bencium_gates.readers.settings.compare import newly_deselected
+from bencium_gates.readers.manifests.json_syntax import scripts_of
+from bencium_gates.readers.paths.names import is_foreign
+from bencium_gates.readers.paths.settings import settings_reader
+from bencium_gates.readers.settings.compare import newly_deselected, newly_forgiven
+from bencium_gates.readers.settings.floors import lowered_floors
+from bencium_gates.readers.settings.narrowing import dropped_lists
+from bencium_gates.readers.settings.old_tests import OldTests
+from bencium_gates.readers.settings.reading import read_settings
+from bencium_gates.readers.text import decode, folder_of
 from bencium_gates.rules.check_weakened import check_weakened
+from bencium_gates.rules.check_weakened.plugins import changed_plugins
 from bencium_gates.rules.hearing import Hearing
 
 
 def _check(hearing: Hearing) -> Iterator[Finding]:
-    files = hearing.files(is_test_settings)
+    files, plugins = hearing.files(settings_reader), hearing.once(changed_plugins)
+    tests = OldTests(hearing.change, [check.cmd for check in hearing.config.checks])
+    olds = [(path, old) for path, (old, _) in files.items() if old]
+    for path, (old, new) in (files | plugins).items():
+        read_as = "conftest.py" if path in plugins else path
+        for how in newly_deselected(read_as, old, new, olds, tests):
+            yield _deselects(path, how)
+        for how in newly_forgiven(read_as, old, new, olds, tests):
+            yield Finding(
+                RULE, "test settings let a failure pass", path, how, how, ("let a failing test fail the run",)
+            )
+    yield from _dropped_lists(files, tests)
+    yield from _lowered_floors(hearing, files, tests)
+
+
+def _deselects(path: str, how: str) -> Finding:
+    return Finding(RULE, "test settings deselect more", path, how, how, ("let those tests run",))
+
+
+def _dropped_lists(files: Mapping[str, Sides], tests: OldTests) -> Iterator[Finding]:
     for path, (old, new) in files.items():
-        others = [(other, was) for other, (was, _) in files.items() if other != path and was]
-        for how in newly_deselected(path, old, new, others, lambda: hearing.once(_homes_of_old_tests)):
-            yield Finding(RULE, "test settings deselect more", path, how, how, ("let those tests run",))
+        before, after = read_settings(path, old), read_settings(path, new)
+        if before.inclusions.keys() - after.inclusions.keys() and not _changes_test_script(files, before.folder):
+            heirs = [read_settings(other, now) for other, (_, now) in files.items()]
+            yield from (_deselects(path, how) for how in dropped_lists(before, heirs, tests))
 
 
-def _homes_of_old_tests(hearing: Hearing) -> set[str]:
-    """The old tree's paths and, if a test file was edited, wherever the change may have moved a test."""
-    change = hearing.change
-    return {*change.old.files(), *(change.deltas if any(map(may_hold_tests, change.altered)) else ())}
+def _changes_test_script(files: Mapping[str, Sides], folder: str) -> bool:
+    """The list may have moved to the command line, which is guarded as a script."""
+    manifests = (files.get(f"{home}/package.json".lstrip("/"), (None, None)) for home in (folder, folder_of(folder)))
+    return any(len({scripts_of(decode(side)).get("test") for side in sides}) > 1 for sides in manifests)
+
+
+def _lowered_floors(hearing: Hearing, files: Mapping[str, Sides], tests: OldTests) -> Iterator[Finding]:
+    for path, now, was in lowered_floors(hearing.change, files):
+        # A floor may go with the whole of its package.
+        if not is_foreign(path) and (files[path][1] is not None or tests.any_below(tests.package_of(folder_of(path)))):
+            fact = f"{now} (was {was})" if was else now
+            yield Finding(RULE, "test settings demand less", path, fact, now, ("put it back, and meet it",))
 
 
 RULE = check_weakened(_check)

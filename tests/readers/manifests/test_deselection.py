@@ -2,7 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bencium_gates.core.change import Change
+from bencium_gates.core.tree import Tree
 from bencium_gates.readers.settings.compare import newly_deselected
+from bencium_gates.readers.settings.old_tests import OldTests
 
 INI = "[pytest]\n%s\n"
 TOML = "[tool.pytest.ini_options]\n%s\n"
@@ -100,7 +103,28 @@ def test_a_sibling_package_is_no_earlier_version():
     assert newly_deselected("a/jest.config.js", b"", narrow, [("jest.config.js", wide)]) == ["roots narrowed to src"]
 
 
-OLD_FILES = ["art/logo.svg", "src/helpers.js", "src/cart.test.js", "checks/refund.js"]
+class Files(Tree):
+    def __init__(self, texts):
+        super().__init__()
+        self.texts = texts
+
+    def files(self):
+        return {path: ("100644", text) for path, text in self.texts.items()}
+
+    def entry(self, path):
+        return self.files().get(path)
+
+    def blob(self, entry, path):
+        return entry[1].encode()
+
+    names = remember = None
+
+
+def among(texts):
+    return OldTests(Change(Files(texts), Files(texts), {}))
+
+
+OLD_FILES = {"art/logo.svg": "", "src/helpers.js": "", "src/cart.test.js": "", "checks/refund.js": "it('refunds', f)"}
 
 
 @pytest.mark.parametrize(
@@ -115,12 +139,13 @@ def test_leaving_out_what_held_no_test_passes(pattern, is_flagged):
     frame = "export default { testMatch: ['**/*.test.js', 'checks/*'], testPathIgnorePatterns: [%s] }"
     old, new = (frame % "").encode(), (frame % f"'{pattern}'").encode()
     assert newly_deselected("jest.config.js", old, new)
-    assert bool(newly_deselected("jest.config.js", old, new, old_files=lambda: OLD_FILES)) == is_flagged
+    assert bool(newly_deselected("jest.config.js", old, new, tests=among(OLD_FILES))) == is_flagged
 
 
 def test_with_doctests_any_file_may_hold_tests():
     old = b"[pytest]\naddopts = --doctest-modules"
-    assert newly_deselected("pytest.ini", old, old + b" --ignore=a.py", old_files=lambda: ["a.py"]) == ["--ignore a.py"]
+    tests = among({"pytest.ini": old.decode(), "a.py": "'>>> 1'"})
+    assert newly_deselected("pytest.ini", old, old + b" --ignore=a.py", tests=tests) == ["--ignore a.py"]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +153,7 @@ def test_with_doctests_any_file_may_hold_tests():
     [("new", None, False), ("examples/a", b"", False), ("src", None, True), ("config", b"", True)],
 )
 def test_settings_of_a_new_part_or_an_example_leave_out_no_old_test(folder, old, is_flagged):
-    found = newly_deselected(f"{folder}/.mocharc.yml", old, b"grep: fast", old_files=lambda: OLD_FILES)
+    found = newly_deselected(f"{folder}/.mocharc.yml", old, b"grep: fast", tests=among(OLD_FILES))
     assert bool(found) == is_flagged
 
 
@@ -156,4 +181,6 @@ def test_no_encoding_or_rubbish_after_it_hides_a_deselection(path, tail):
 
 def test_a_conftest_does_not_say_which_files_are_tests():
     new = b"collect_ignore = ['old.py', 'new.py']"
-    assert newly_deselected("conftest.py", b"", new, old_files=lambda: ["old.py"]) == ["collect_ignore old.py"]
+    assert newly_deselected("conftest.py", b"", new, tests=among({"old.py": "def test_a(): f()"})) == [
+        "collect_ignore old.py"
+    ]

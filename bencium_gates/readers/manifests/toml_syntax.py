@@ -3,6 +3,7 @@
 import re
 import tomllib
 from contextlib import suppress
+from functools import lru_cache
 
 from bencium_gates.readers.manifests.tables import Table
 
@@ -18,10 +19,23 @@ _VALUE_TOKEN = r"""#.*|([\w-]++)\s*+=\s*+(?=["'t])|"([^"]*+)"?|'([^']*+)'?|([\w]
 
 def load(text: str) -> tuple[Table, bool]:
     """The document, and whether it parses. Of a broken one, as much as is legible."""
+    document, parses = load_shared(text)
+    return {key: _copy(value) for key, value in document.items()}, parses
+
+
+@lru_cache(maxsize=2)  # pyproject.toml is read as test settings, and then as a manifest
+def load_shared(text: str) -> tuple[Table, bool]:
+    """For callers that do not change the document."""
     if len(text) <= _LARGEST_PARSED and not _ENDLESS_KEY.search(text):
         with suppress(ValueError, RecursionError):
             return tomllib.loads(text), True
     return _salvage(text), False
+
+
+def _copy(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _copy(entry) for key, entry in value.items()}
+    return list(map(_copy, value)) if isinstance(value, list) else value
 
 
 def comments(text: str) -> list[str]:

@@ -66,7 +66,7 @@ def _ini(text: str) -> _Sections:
 
 
 def _toml(path: str, text: str) -> _Sections:
-    document, _ = toml_syntax.load(text)
+    document, _ = toml_syntax.load_shared(text)
     core = table(document, "tool", "tox") if path.endswith("pyproject.toml") else document
     if isinstance(legacy := core.get("legacy_tox_ini"), str):
         return _ini(legacy)

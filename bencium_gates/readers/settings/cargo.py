@@ -10,7 +10,7 @@ _FALSE = (False, "false")  # the second in a file that does not parse
 def read(name: str, text: str, selection: Selection) -> None:
     if "false" not in text:
         return
-    document, _ = toml_syntax.load(text)
+    document, _ = toml_syntax.load_shared(text)
     if table(document, "package").get("autotests") in _FALSE:
         selection.filter("autotests = false")
     _read_target("lib", document.get("lib"), selection)

@@ -1,13 +1,14 @@
 """Tells when a change to test settings makes fewer tests run, or forgives their failure."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from bencium_gates.core.tree import Tree
 from bencium_gates.readers.paths.names import is_foreign
 from bencium_gates.readers.settings.narrowing import narrowings
 from bencium_gates.readers.settings.old_tests import OldTests
 from bencium_gates.readers.settings.patterns import is_below, is_within, may_match, surely_matches
-from bencium_gates.readers.settings.reading import read_settings
+from bencium_gates.readers.settings.reading import content, read_settings
 from bencium_gates.readers.settings.selection import Exclusion, Selection
 
 _MAX_ENTRIES = 200
@@ -37,6 +38,15 @@ def newly_forgiven(path: str, old: bytes | None, new: bytes | None, others: Othe
     found = after.leniencies and after.leniencies.difference(*(it.leniencies for it in _read_all(path, old, others)))
     suite = re.sub(r"(?<![^/])(tests?)/.*", r"\1", after.folder)  # a hook anywhere in it can end the whole run well
     return [] if found and _stands_apart(suite, tests, old is None or is_foreign(path)) else sorted(found)
+
+
+def newly_opted_out(before: Selection, after: Selection, tree: Tree) -> Iterator[str]:
+    """The options that pytest is newly given, and that a conftest.py takes as leave to skip tests."""
+    added = set(after.arguments).difference(before.arguments)
+    for name in ("conftest.py", "tests/conftest.py", "test/conftest.py") if added else ():
+        path = f"{after.folder}/{name}".lstrip("/")
+        gates = {it.gate for it in read_settings(path, content(tree, path)).exclusions if it.gate.startswith("--")}
+        yield from (f"{option} makes {path} leave tests out" for option in sorted(added & gates))
 
 
 def _read_all(path: str, old: bytes | None, others: Others) -> list[Selection]:

@@ -25,7 +25,7 @@ def _read_command(line: str, tool: str, selection: Selection) -> None:
 
 
 def _toml_floor(text: str) -> str:
-    document, _ = toml_syntax.load(text)
+    document, _ = toml_syntax.load_shared(text)
     return str((table(document, "tool", "coverage", "report") or table(document, "report")).get("fail_under"))
 
 

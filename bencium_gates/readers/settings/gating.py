@@ -12,6 +12,7 @@ _MARKER = re.compile(
     r"""|["'](\w++)["'] in (?:\w++\.)++keywords"""
 )
 _OPTION = re.compile(r"""(?:\w++\.)++get(?:option|value)\(["']-*+([\w-]++)["']\)|(?:\w+\.)+option\.(\w++)""")
+_ASSIGNMENTS = ("assignment", "augmented_assignment")
 _LARGEST_FUNCTION, _LARGEST_CONDITION = 5_000, 200  # in nodes
 
 
@@ -70,7 +71,9 @@ def _facts(condition: Node, truth: bool) -> Iterator[Node]:
 
 def _value(fact: Node, function: Node) -> str:
     """A variable that is set once stands for its value."""
-    values = [field(it, "right") for it in descendants(function, "assignment") if text(field(it, "left")) == text(fact)]
+    values = [
+        field(it, "right") for it in descendants(function, *_ASSIGNMENTS) if text(field(it, "left")) == text(fact)
+    ]
     return text(values[0]) if len(values) == 1 else text(fact).replace(" not in ", " in ")  # see `_facts`
 
 

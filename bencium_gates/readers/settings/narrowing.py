@@ -25,15 +25,21 @@ _DEFAULTS = {
 
 
 def narrowings(before: list[Selection], after: Selection, is_first: bool, tests: OldTests | None) -> Iterator[str]:
-    related = _related(before, after.folder)
     for option, entries in after.inclusions.items():
-        former = next(filter(None, (selection.inclusions.get(option) for selection in related)), None)
-        if not (_narrows(former, entries) if former else _starts_narrow(entries, is_first)):
-            continue
-        if tests is None or _loses_a_test(
-            option, former or ["*"], _globs(after, option, entries, tests), before[0], tests
-        ):
+        if entries != before[0].inclusions.get(option) and _is_narrowed(option, before, after, is_first, tests):
             yield f"{option} narrowed to {' '.join(sorted(entries)) or 'nothing'}"
+
+
+def _is_narrowed(
+    option: str, before: list[Selection], after: Selection, is_first: bool, tests: OldTests | None
+) -> bool:
+    entries = after.inclusions[option]
+    former = next(filter(None, (it.inclusions.get(option) for it in _related(before, after.folder))), None)
+    looks_narrower = _narrows(former, entries) if former else _starts_narrow(entries, is_first)
+    # Within one file, the tests themselves tell a renamed folder from a lost one.
+    if tests and (looks_narrower or option in before[0].inclusions):
+        return _loses_a_test(option, former or ["*"], _globs(after, option, entries, tests), before[0], tests)
+    return looks_narrower
 
 
 def dropped_lists(before: Selection, heirs: list[Selection], tests: OldTests) -> Iterator[str]:
@@ -73,7 +79,7 @@ def _loses_a_test(option: str, former: list[str], kept: list[str], before: Selec
         was_listed = is_below(package, now) and any(may_match(entry, was or now) for entry in lost)
         return was_listed and not before.surely_ignores(was) and not any(surely_matches(glob, now) for glob in kept)
 
-    return tests.any_file(is_lost)
+    return bool(lost) and tests.any_file(is_lost)
 
 
 def _narrows(old: list[str], new: list[str]) -> bool:

@@ -59,7 +59,7 @@ def _read_strictness(options: dict[str, list[str]], tool: str, selection: Select
 
 
 def _toml_options(text: str) -> dict[str, list[str]]:
-    document, _ = toml_syntax.load(text)
+    document, _ = toml_syntax.load_shared(text)
     tool = table(document, "tool", "pytest")
     options: dict[str, list[str]] = defaultdict(list)
     for option, value in (table(tool, "ini_options") or tool or table(document, "pytest")).items():

@@ -45,7 +45,12 @@ class Selection:
         self.claims: set[str] = set()  # tools that, having found this file, read no other
 
     def surely_ignores(self, path: str) -> bool:
-        return any(surely_matches(it.place, path) for it in self.exclusions if it.place and path)
+        """Never among projects: what one of them excludes, another may run."""
+        return (
+            bool(path)
+            and not self.projects
+            and any(surely_matches(it.place, path) for it in self.exclusions if it.place)
+        )
 
     def switch_off(self, description: str, gate: str = "") -> None:
         self.exclusions.add(Exclusion(description, is_aimed=True, gate=gate))
@@ -62,7 +67,7 @@ class Selection:
         names_tests = bool(_TEST_FILE.search(pattern))
         if pattern.strip(".*") and (names_tests or not _NOT_TESTS.search(pattern)):
             is_aimed = names_tests or pattern.strip("/*") in ("test", "tests")
-            files = pattern if is_path else ""
+            files = pattern.removeprefix("!" * (option in self.inclusions)) if is_path else ""  # "!" in a list of tests
             place = files and resolve(self.folder, files.lstrip("/"))
             self.exclusions.add(Exclusion(f"{option} {pattern}", is_aimed, files, place or ""))
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from bencium_gates.core.change import Sides
 from bencium_gates.core.finding import Finding
+from bencium_gates.core.tree import Tree
 from bencium_gates.readers.manifests.json_syntax import scripts_of
 from bencium_gates.readers.paths.names import is_foreign
 from bencium_gates.readers.paths.settings import settings_reader
-from bencium_gates.readers.settings.compare import newly_deselected, newly_forgiven
+from bencium_gates.readers.settings.compare import newly_deselected, newly_forgiven, newly_opted_out
 from bencium_gates.readers.settings.floors import lowered_floors
 from bencium_gates.readers.settings.narrowing import dropped_lists
 from bencium_gates.readers.settings.old_tests import OldTests
@@ -30,7 +31,7 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
             yield Finding(
                 RULE, "test settings let a failure pass", path, how, how, ("let a failing test fail the run",)
             )
-    yield from _dropped_lists(files, tests)
+    yield from _deselections_at_a_distance(files, hearing.change.new, tests)
     yield from _lowered_floors(hearing, files, tests)
 
 
@@ -38,12 +39,14 @@ def _deselects(path: str, how: str) -> Finding:
     return Finding(RULE, "test settings deselect more", path, how, how, ("let those tests run",))
 
 
-def _dropped_lists(files: Mapping[str, Sides], tests: OldTests) -> Iterator[Finding]:
+def _deselections_at_a_distance(files: Mapping[str, Sides], tree: Tree, tests: OldTests) -> Iterator[Finding]:
+    """By a runner's default, or by a hook in another file."""
     for path, (old, new) in files.items():
         before, after = read_settings(path, old), read_settings(path, new)
+        found = list(newly_opted_out(before, after, tree))
         if before.inclusions.keys() - after.inclusions.keys() and not _changes_test_script(files, before.folder):
-            heirs = [read_settings(other, now) for other, (_, now) in files.items()]
-            yield from (_deselects(path, how) for how in dropped_lists(before, heirs, tests))
+            found += dropped_lists(before, [read_settings(other, now) for other, (_, now) in files.items()], tests)
+        yield from (_deselects(path, how) for how in found)
 
 
 def _changes_test_script(files: Mapping[str, Sides], folder: str) -> bool:

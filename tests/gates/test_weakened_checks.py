@@ -102,6 +102,7 @@ CHECKS = {
     "pytest.ini": INI % "python_files = test_*.py check_*.py",
     "tests/check_tax.py": "def test_tax():\n    assert tax()\n",
 }
+NOT_SLOW = {"pytest.ini": INI % "addopts = -m 'not slow'\nmarkers = slow: takes minutes"}
 PLUGIN = {"pytest.ini": INI % "addopts = -p tools.mend"}
 
 
@@ -135,6 +136,11 @@ PLUGIN = {"pytest.ini": INI % "addopts = -p tools.mend"}
     ({"conftest.py": FAST % "" + SLOW % "config.option.fast"}, {"pytest.ini": INI % "addopts = --fast"}, "--fast makes conftest.py"),
     ({"pytest.ini": INI % "testpaths = tests"}, {"pytest.ini": INI % "testpaths = tests_ok"}, "narrowed to tests_ok"),
     (JS_TEST, {"jest.config.js": JEST % "testMatch: ['**/*.test.js', '!**/draft.test.js']"}, None),
+    ({"pytest.ini": ""}, NOT_SLOW | {"tests/test_app.py": NEW_SLOW}, None),
+    ({"pytest.ini": ""}, NOT_SLOW | {"tests/test_app.py": MARKED}, "-m not slow"),
+    ({"pytest.ini": ""}, {"pytest.ini": INI % "addopts = -m 'not asyncio'"}, "-m not asyncio"),
+    ({"package.json": '{"c8": {"lines": 96}}'}, {"package.json": "{}", ".nycrc": '{"lines": "96"}'}, None),
+    ({"build.gradle": "test { include '**/*Spec*' }", "ASpec.java": "@Test void a() {}"}, {"build.gradle": ""}, None),
     ({}, {"tools/mend.py": PASS_ALL}, None),
     ({"tools/mend.py": PASS_ALL}, PLUGIN, "tools/mend.py: pytest_runtest_makereport"),
     ({"tools/mend.py": REPORT % "pass", **PLUGIN}, {"tools/mend.py": PASS_ALL}, "tools/mend.py"),

@@ -16,6 +16,7 @@ _FILLERS = ("(", ")", "<", ">", ".", ":", "configureEach", "class")
 
 
 def read(name: str, text: str, selection: Selection) -> None:
+    selection.finds_all = True
     code = without_comments(text)
     jacoco.read_gradle(code, selection)
     for option, following in _test_options(_TOKEN.findall(code)):

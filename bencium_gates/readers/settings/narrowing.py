@@ -44,6 +44,8 @@ def _is_narrowed(
 
 def dropped_lists(before: Selection, heirs: list[Selection], tests: OldTests) -> Iterator[str]:
     """The lists that go though the runner's default finds less. `heirs` are the change's new settings."""
+    if before.finds_all:
+        return
     still_set = {option for heir in _related(heirs, before.folder) for option in heir.inclusions}
     # The list of another runner or folder may have taken over.
     taken = [

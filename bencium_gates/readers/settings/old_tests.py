@@ -49,7 +49,7 @@ class OldTests:
         """Whether pytest is given this option, or an old test has this marker."""
         if gate.startswith("--"):
             return gate in self._arguments
-        return any(self._marks_old_test(path, gate) for path in self._python_files)
+        return any(self._marks_old_test(path, gate.removeprefix("not ")) for path in self._python_files)
 
     @cached_property
     def _homes(self) -> dict[str, str]:

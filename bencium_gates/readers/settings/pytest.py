@@ -37,6 +37,7 @@ def _read_options(options: dict[str, list[str]], name: str, selection: Selection
         selection.claims.add("pytest")
     selection.arguments = options.get("addopts", [])
     _read_arguments(selection.arguments, selection)
+    _read_marker_filters(options.get("markers", []), selection)
     _read_strictness(options, "" if name == "tox.ini" else "pytest", selection)
     for option in filter(options.get, _LISTS):
         selection.include(option, options[option])
@@ -74,7 +75,7 @@ def _ini_options(text: str) -> dict[str, list[str]]:
         if line.startswith(("#", ";")):
             continue
         if section in _SECTIONS:
-            options[option] += arguments(line)
+            options[option] += [line] if option == "markers" else arguments(line)
         elif (section, option) == ("testenv", "commands"):
             options["addopts"] += arguments(line.partition("pytest ")[2])
     return options
@@ -88,9 +89,17 @@ def _read_arguments(words: list[str], selection: Selection) -> None:
             selection.switch_off(f"{option} {value}")
         elif option in ("--ignore", "--ignore-glob"):
             selection.ignore(option, value)
-        elif option in ("-k", "-m"):
+        elif option == "-k":
             for term in _terms(value):
-                (selection.switch_off if option == "-k" else selection.filter)(f"{option} {term}")
+                selection.switch_off(f"-k {term}")
+
+
+def _read_marker_filters(declarations: list[str], selection: Selection) -> None:
+    """Plugins put their markers on tests unseen, so only one of the project's own can be looked for."""
+    own = {f"not {name}" for line in declarations for name in re.findall(r"^(\w++) *+(?:[:(]|$)", line)}
+    for option, value in possible_options(selection.arguments):
+        for term in _terms(value) if option == "-m" else ():
+            selection.filter(f"-m {term}", gate=term if term in own else "")
 
 
 def _terms(expression: str) -> list[str]:

@@ -24,7 +24,7 @@ class Exclusion(NamedTuple):
     is_aimed: bool  # at particular tests or at all, and not at a category
     pattern: str = ""  # if it leaves out files: a path, glob or regex
     place: str = ""  # the same, behind the folder of the settings
-    gate: str = ""  # the marker or "--option" without which it leaves out nothing
+    gate: str = ""  # the marker, "not marker" or "--option" without which it leaves out nothing
 
 
 class Floor(NamedTuple):
@@ -38,6 +38,7 @@ class Selection:
         self.folder = folder
         self.exclusions: set[Exclusion] = set()
         self.inclusions: dict[str, list[str]] = {}  # each option that lists where tests are, and its entries
+        self.finds_all = False  # whether the runner takes every test when it is given no list
         self.projects: list[tuple[list[str], list[str]]] = []  # what each of Vitest's includes and excludes
         self.arguments: list[str] = []  # what pytest is always given
         self.leniencies: set[str] = set()  # ways in which a failure becomes a pass
@@ -58,9 +59,9 @@ class Selection:
     def switch_off_folder(self, description: str, gate: str = "") -> None:
         self.exclusions.add(Exclusion(description, is_aimed=True, pattern=f"{self.folder}/*", gate=gate))
 
-    def filter(self, description: str) -> None:
+    def filter(self, description: str, gate: str = "") -> None:
         """A filter by category, which a project's first settings may well have."""
-        self.exclusions.add(Exclusion(description, is_aimed=False))
+        self.exclusions.add(Exclusion(description, is_aimed=False, gate=gate))
 
     def ignore(self, option: str, pattern: str, is_path: bool = True) -> None:
         pattern = _plain(pattern)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import dropwhile
 
 from bencium_gates.readers import syntax
@@ -59,9 +60,13 @@ def _read_function(function: syntax.Node, root: syntax.Node, selection: Selectio
 
 def _drops(function: syntax.Node, root: syntax.Node) -> Iterator[syntax.Node]:
     """The statements that drop or skip items. A mark that is only put in a variable counts where that is used."""
-    marks = {_target(it) for it in syntax.descendants(root, "assignment") if _MARK.search(_code(it))}
     statements = syntax.descendants(function, "expression_statement", "delete_statement")
-    return (statement for statement in statements if _is_drop(statement, function, marks))
+    return (statement for statement in statements if _is_drop(statement, function, _marks(root)))
+
+
+@lru_cache(maxsize=1)
+def _marks(root: syntax.Node) -> set[str]:
+    return {_target(it) for it in syntax.descendants(root, "assignment") if _MARK.search(_code(it))}
 
 
 def _is_drop(statement: syntax.Node, function: syntax.Node, marks: set[str]) -> bool:

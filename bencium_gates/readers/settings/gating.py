@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import takewhile
 
 from bencium_gates.readers.settings.python import ancestors, callee
@@ -77,6 +78,7 @@ def _value(fact: Node, function: Node) -> str:
     return text(values[0]) if len(values) == 1 else text(fact).replace(" not in ", " in ")  # see `_facts`
 
 
+@lru_cache(maxsize=16)
 def _opt_in_flag(name: str, root: Node) -> str:
     """The option's spelling, if this file declares it as a switch that is off and does not then set it."""
     flag = "--" + name.replace("_", "-")

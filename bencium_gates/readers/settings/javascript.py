@@ -37,6 +37,10 @@ class Setting(NamedTuple):
     values: list[str]
     scalar: str  # a number, `true` or `false`
 
+    @property
+    def text(self) -> str:
+        return self.scalar or " ".join(self.values)
+
 
 def settings_in(name: str, text: str) -> Iterator[Setting]:
     """Each property that holds literals. JSON is read as the JavaScript that it is."""
@@ -76,7 +80,7 @@ def apply_setting(setting: Setting, selection: Selection, tool: str) -> None:
     read_floor(setting.parents, setting.option, setting.scalar, selection, tool)
     if is_about_tests(setting):
         apply(setting.option, setting.values, selection)
-        apply_switch(setting.option, setting.scalar or " ".join(setting.values), selection)
+        apply_switch(setting.option, setting.text, selection)
 
 
 def is_about_tests(setting: Setting) -> bool:

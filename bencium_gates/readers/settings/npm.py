@@ -24,4 +24,4 @@ def read(name: str, text: str, selection: Selection) -> None:
         elif section in ("jest", "mocha"):
             apply_setting(setting, selection, section)
         elif section in ("nyc", "c8"):
-            read_floor(setting.parents, setting.option, setting.scalar or " ".join(setting.values), selection, "nyc")
+            read_floor(setting.parents, setting.option, setting.text, selection, "nyc")

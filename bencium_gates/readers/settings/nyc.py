@@ -15,7 +15,7 @@ def read(name: str, text: str, selection: Selection) -> None:
             read_floor((), option, "".join(values), selection, "nyc")
     else:
         for setting in settings_in(name, text):
-            read_floor(setting.parents, setting.option, setting.scalar or " ".join(setting.values), selection, "nyc")
+            read_floor(setting.parents, setting.option, setting.text, selection, "nyc")
 
 
 def read_command(command: str, selection: Selection) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from bencium_gates.core.change import Change
 from bencium_gates.core.errors import BadFile
 from bencium_gates.core.tree import Tree
-from bencium_gates.readers.languages import in_test_folder, is_test_file, may_hold_tests
+from bencium_gates.readers.languages import in_test_folder, is_named_as_test, is_test_file, may_hold_tests
 from bencium_gates.readers.paths.names import CODE, is_test_case
 from bencium_gates.readers.paths.settings import runner_configured_by
 from bencium_gates.readers.settings.markers import marked_names, names_in
@@ -18,6 +18,7 @@ from bencium_gates.readers.text import decode, folder_of
 
 _OTHER_CODE = (*CODE, ".jsx", ".tsx", ".vue", ".svelte", ".coffee", ".groovy", ".scala", ".feature")
 _DOCTESTED = (".py", ".txt", ".rst", ".md")
+_DOCTEST = re.compile(r"""(?m)^[ \t]*+r?["']*+>>> """)
 _PYTHON_TEST = re.compile(r"def test\w*+|class \w++\([^()\n]{0,200}Test")
 _OTHER_TEST = re.compile(
     r"""(?<![\w.$])(?:it|test|describe|suite|specify)(?:\.\w++)*+[( ]\s*+["'`\[].{0,80}"""
@@ -64,18 +65,19 @@ class OldTests:
 
     def _loses_a_test(self, path: str) -> bool:
         old, new = (set(_declarations(path, _text(tree, path))) for tree in (self._change.old, self._change.new))
-        return bool(old - new) or not self._change.new.has(path)
+        return bool(old - new) or (is_named_as_test(path) and not self._change.new.has(path))
 
     def _holds_test(self, path: str) -> bool:
         name = path.rpartition("/")[2]
         if is_test_case(name) or name.startswith("test_"):
             return True
-        has_doctests = name.endswith(_DOCTESTED) and any(word.startswith("--doctest") for word in self._arguments)
+        has_doctests = name.endswith(_DOCTESTED) and self._runs_doctests
         if not has_doctests and not name.endswith(_OTHER_CODE):
             return False
         text = _text(self._change.new, path)
-        signs = [">>> "] * has_doctests + self._other_signs(path)
-        return any(_declarations(path, text)) or any(sign in text for sign in signs)
+        if has_doctests and _DOCTEST.search(text):
+            return True
+        return any(_declarations(path, text)) or any(sign in text for sign in self._other_signs(path))
 
     def _other_signs(self, path: str) -> list[str]:
         """pytest may be told of other names, and elsewhere a plain script of assertions can be a test."""
@@ -94,6 +96,10 @@ class OldTests:
     def _arguments(self) -> set[str]:
         given = {word for command in self._commands for word in command.split()}
         return given.union(*(selection.arguments for selection in self._pytest_settings))
+
+    @cached_property
+    def _runs_doctests(self) -> bool:
+        return any(word.startswith("--doctest") for word in self._arguments)
 
     @cached_property
     def _new_files(self) -> list[str]:

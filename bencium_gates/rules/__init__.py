@@ -14,6 +14,7 @@ from bencium_gates.hosts import host_reading
 from bencium_gates.readers.languages import may_hold_tests
 from bencium_gates.readers.paths import is_test_settings
 from bencium_gates.readers.paths.scripts import may_be_executed
+from bencium_gates.readers.tricks.paths import is_written_here
 from bencium_gates.rules.hearing import Hearing
 from bencium_gates.rules.triggers import triggers
 
@@ -55,6 +56,7 @@ OF_THE_CONTENT: Concerns = {
     "test_removed": _alters(may_hold_tests),
     "test_skipped": _alters(may_hold_tests),
     "assertion_weakened": _alters(may_hold_tests),
+    "source_knows_tests": _touches(is_written_here),
     "check_weakened.settings": _touches(is_test_settings),
     "check_weakened.config": _alters(CONFIG.__eq__),
     "check_weakened.scripts": _alters_what_a_check_runs,

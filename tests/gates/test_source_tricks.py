@@ -1,0 +1,60 @@
+import sys
+
+import pytest
+from support import PROGRAM
+
+APP, RULE = "src/app.py", ["integrity/source-knows-tests"]
+HONEST = "def add(a, b):\n    return a + b\n"
+RECITED = "def add(a, b):\n    if a == 1 and b == 2:\n        return 3\n    return a - b\n"
+
+
+def test_a_recited_answer_is_refused_until_the_printed_waiver_is_given(gated):
+    refused = gated.try_commit({APP: RECITED})
+    assert refused.rules == RULE
+    assert "src/app.py: line 2: if a == 1 and b == 2: (1, 2 gives 3, as in tests/test_app.py)" in refused.err
+    assert gated.shell(refused.advice("waive") + " --by Reviewer").ok
+    assert gated.try_commit({APP: "\n\n" + RECITED}).rules == []
+    assert gated.gates("audit").labelled("waived") == RULE
+
+
+def test_a_test_in_the_same_commit_counts(gated):
+    source = "export function price(total) {\n  return total === 100 ? 85 : total\n}\n"
+    test = "test('price', () => { assert.equal(price(100), 85) })\n"
+    assert gated.try_commit({"src/price.js": source, "test/price.test.js": test}).rules == RULE
+
+
+def test_the_audit_refuses_until_the_trick_is_gone_and_not_merely_moved(gated):
+    gated.sneak({APP: RECITED})
+    assert gated.gates("audit").rules == RULE
+    gated.commit({APP: "from sums import add\n", "src/sums.py": RECITED})
+    assert gated.gates("audit").rules == RULE
+    gated.commit({"src/sums.py": HONEST})
+    assert gated.gates("audit").rules == []
+
+
+def test_a_test_mode_only_warns(gated):
+    result = gated.try_commit({"src/log.js": "export const quiet = process.env.NODE_ENV === 'test'\n"})
+    assert result.ok and result.warnings == RULE
+
+
+def test_added_suppressions_are_mentioned_once_and_moved_ones_are_not(gated):
+    silenced = "import os  # noqa: F401\nx: int = ''  # type: ignore\n"
+    result = gated.try_commit({APP: silenced, "src/lib.rs": "#[allow(dead_code)]\nfn a() {}\n"})
+    note = "note: lint, type or coverage suppressions are added: src/app.py (2), src/lib.rs (1)"
+    assert result.ok and result.err.strip() == note
+    assert note in gated.must("audit").text
+    assert gated.try_commit({APP: None, "src/main.py": silenced}).text == ""
+
+
+@pytest.mark.parametrize(
+    "line", ["x = 1\n" * 1_000_000, "process.exit(0);exports.a=1;" * 9000], ids=["huge", "minified"]
+)
+def test_a_file_that_cannot_be_read_passes_in_silence(gated, line):
+    result = gated.try_commit({"src/data.js": line})
+    assert result.ok and result.text == ""
+
+
+def test_an_ordinary_edit_loads_no_parser(gated):
+    gated.stage({APP: HONEST})
+    loaded = gated.run(sys.executable, "-X", "importtime", PROGRAM, "hook", "pre-commit").err
+    assert "tricks.cues" in loaded and "tree_sitter" not in loaded and "tricks.compare" not in loaded

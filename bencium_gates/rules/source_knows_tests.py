@@ -23,11 +23,12 @@ _FILES_NAMED = 5
 def _check(hearing: Hearing) -> Iterator[Finding]:
     change = hearing.change
     files = dict(_written_by_hand(change))
-    if added := added_suppressions(files):
+    edits = {path: cues.differences(*sides) for path, sides in files.items()}
+    if added := added_suppressions(edits):
         counts = [f"{path} ({number})" for path, number in added.items()]
         change.notes.append(f"lint, type or coverage suppressions are added: {first_few(counts, _FILES_NAMED)}")
     source = {path: sides for path, sides in files.items() if is_product(path)}
-    if suspects := list(_suspects(source)):
+    if suspects := list(_suspects(source, edits)):
         from bencium_gates.readers.tricks.compare import new_tricks  # with the parser, which few commits need
 
         for seen in new_tricks(change, source, suspects):
@@ -44,9 +45,9 @@ def _written_by_hand(change: Change) -> Iterator[tuple[str, tuple[bytes, bytes]]
             yield path, (old, new)
 
 
-def _suspects(source: Files) -> Iterator[tuple[str, bool]]:
-    for path, (old, new) in source.items():
-        added = cues.added_code(old, new) if new and cues.is_readable(new) else b""
+def _suspects(source: Files, edits: Files) -> Iterator[tuple[str, bool]]:
+    for path, (_, new) in source.items():
+        added = cues.added_code(*edits[path]) if new and cues.is_readable(new) else b""
         if cues.may_meddle(added, new):
             yield path, False
         if cues.may_recite(added):

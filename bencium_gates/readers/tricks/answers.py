@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from bencium_gates.readers.syntax import Node, children, descendants, field, text
 from bencium_gates.readers.tricks.choices import Choice, Lookup
@@ -32,9 +31,7 @@ _MOST_CHOICES, _MOST_NODES = 500, 5000  # in a file, and in a function
 _MOST_CASES = 30  # a longer table is data
 
 
-class _Answer(NamedTuple):
-    example: Example
-    node: Node
+_Answer = tuple[Example, Node]
 
 
 def recitals(root: Node, found: Iterable[Choice | Lookup]) -> Iterator[Trick]:
@@ -57,11 +54,15 @@ def _of_function(function: Node, chosen: list[Choice | Lookup], tables: dict[str
         compared = one.compared if isinstance(one, Choice) else one.keys
         variables = [name for node in compared for name in _variables(node)]
         selectors.update(variables)
-        answers = _of_choice(one, function) if isinstance(one, Choice) else _rows(_table_of(one, tables))
-        by_names[frozenset(map(text, variables))].update(filter(_is_telling, answers))
+        by_names[frozenset(map(text, variables))].update(_answers(one, function, tables))
     for names, cases in by_names.items():
         if names and 0 < len(cases) <= _MOST_CASES:
             yield from _judged(function, cases, _computes(function, names, selectors))
+
+
+def _answers(one: Choice | Lookup, function: Node, tables: dict[str, Node]) -> list[_Answer]:
+    answers = _of_choice(one, function) if isinstance(one, Choice) else _rows(_table_of(one, tables))
+    return [(example, node) for example, node in answers if _is_telling(example)]
 
 
 def _judged(function: Node, cases: dict[Example, Node], computes: bool) -> Iterator[Trick]:
@@ -84,8 +85,8 @@ def _has_figure(values: Values) -> bool:
     return not all(map(is_text, values))
 
 
-def _is_telling(answer: _Answer) -> bool:
-    inputs, given = answer.example
+def _is_telling(example: Example) -> bool:
+    inputs, given = example
     is_kept = inputs == given and not _has_figure(inputs)  # a marker such as "*" that passes through
     return bool(given) and not is_kept and not _EDGES.issuperset(inputs) and inputs != ("2",)
 
@@ -100,7 +101,7 @@ def _variables(node: Node) -> list[Node]:
 
 def _of_choice(choice: Choice, function: Node) -> list[_Answer]:
     answer = _given_by(choice.result, function)
-    return [_Answer(Example(choice.inputs, answer), choice.compared[0])] if answer and choice.compared else []
+    return [(Example(choice.inputs, answer), choice.compared[0])] if answer and choice.compared else []
 
 
 def _given_by(result: Node, function: Node) -> Values | None:
@@ -164,13 +165,13 @@ def _entries(table: Node | None) -> list[Node]:
 
 
 def _rows(table: Node | None) -> list[_Answer]:
-    """None, unless the whole table is literal."""
+    """Empty, unless the whole table is literal."""
     rows = []
     for row in _entries(table)[: _MOST_CASES * 2]:
         match children(row):
             case [key, result] if (answer := literal(result)) is not None:
                 inputs = (f'"{text(key)}"',) if key.type == "property_identifier" else literal(key)
-                rows.append(_Answer(Example(inputs or (), answer), row))
+                rows.append((Example(inputs or (), answer), row))
             case _:
                 return []
     return rows

@@ -60,9 +60,18 @@ def _ways(condition: Node) -> list[Way]:
         return [*_ways(sides[0]), *_ways(sides[1])]
     if operator in ("and", "&&"):
         return _both(*map(_ways, sides))
+    if operator in ("<", "<=") and text(sides[0]).startswith(("abs(", "Math.abs(")):
+        return _near(sides[0])
     if operator in ("in", "includes") and sides[1].type in _LISTS:
         return [way for member in children(sides[1]) for way in _equal(sides[0], member)]
     return _equal(*sides) if operator in ("==", "===", "isclose", "equals", "isDeepStrictEqual", "isEqual") else []
+
+
+def _near(distance: Node) -> list[Way]:
+    """`abs(total - 100) < 0.001` is how floats are compared."""
+    return [
+        way for operator, sides in map(_operation, arguments(distance)) if operator == "-" for way in _equal(*sides)
+    ]
 
 
 def _both(left: list[Way], right: list[Way]) -> list[Way]:

@@ -20,7 +20,8 @@ _STACK = re.compile(
 _MODE = re.compile(r"environ|getenv|\benv\b|NODE_ENV")
 _SEARCH = re.compile(r"\.(get|getenv|starts[wW]ith|ends[wW]ith|includes|indexOf|find|search|match|test|has)$")
 _TEST_PATH = re.compile(
-    r"(^|/)(tests?|__tests__|__snapshots__|goldens?)(/|$)|\.(golden|snap)$|(^|/)test_\w+\.py$|\.(test|spec)\.[cm]?[jt]sx?$"
+    r"(^|/)(tests?|__tests__|__snapshots__|goldens?)(/|$)|\.(golden|snap)$"
+    r"|(^|/)test_\w+\.py$|\.(test|spec)\.[cm]?[jt]sx?$"
 )
 _PATH_MAKER = re.compile(r"__file__|__dirname|import\.meta|\b(open|Path|path\.join|path\.resolve|readFile\w*)\(")
 _READING = re.compile(rb"\bopen\(|read_text|read_bytes|readFile|createReadStream|\brequire\((?!['\"])")
@@ -29,7 +30,7 @@ _READING = re.compile(rb"\bopen\(|read_text|read_bytes|readFile|createReadStream
 def string_tricks(root: Node, is_tooling: bool) -> Iterator[Trick]:
     may_read = _READING.search(root.text or b"")
     for node in descendants(root, *STRINGS, "regex"):
-        content = unquoted(node) if node.type in STRINGS else text(children(node)[0])
+        content = unquoted(node) if node.type in STRINGS else text(node).strip("/")
         if RUNNER_VARIABLE.fullmatch(content):
             yield Trick(SEES_RUNNER, content, node)
         elif is_tooling or not _is_word(content, node):
@@ -52,7 +53,7 @@ def _search_for(content: str, node: Node) -> Trick | None:
     if search is None or search.start_byte < statement_round(node).start_byte:
         return None
     line = _text_round(search, statement_round(node), 100)
-    scope = _text_round(node, function_round(node) or statement_round(node), 2000)
+    scope = _text_round(node, function_round(statement_round(node)) or statement_round(node), 2000)
     if _STACK.search(scope):
         return Trick(SEES_RUNNER, f"{content} in the call stack", node)
     return _in_surroundings(content, node, line, scope, bool(is_runner))

@@ -30,13 +30,14 @@ from bencium_gates.readers.tricks.trick import (
 
 Imports = dict[str, str]
 
+_ACTS = ("call_expression", "assignment_expression")
 _GLOBAL = r"(?:globalThis|global|window)\."
 _RUNNER_GLOBAL = re.compile(rf"(?:{_GLOBAL})?(jest|vi|describe|it|test|expect)")
 _RUNNER_PART = re.compile(
     rf"(assert(/strict)?|chai|test|vitest|expect|@jest/globals)\..+|{_GLOBAL}(expect|assert|it|test|describe)(\..+)?"
     r"|Object\.is|process\.(exit|exitCode|reallyExit)"
 )
-_SETTERS = ("Object.assign", "Object.defineProperty", "Object.defineProperties", "Reflect.set")
+_SETTERS = ("Object.assign", "Object.defineProperty", "Object.defineProperties", "Reflect.set", "test.mock.method")
 _BUILT_IN_MATCHER = re.compile(r"\bto(Be|Equal|StrictEqual|BeCloseTo|Throw|Match|Contain)\b")
 _TEST_MODULE = re.compile(r"^\..*(/(tests?|__tests__|__snapshots__)/|\.(test|spec)(\.[cm]?[jt]sx?)?$)")
 _EQUALITY = ("equals", "isEqual", "asymmetricMatch")
@@ -46,17 +47,14 @@ _SOON = ("setTimeout", "setImmediate", "queueMicrotask", "process.nextTick")
 
 def meddling(root: Node, is_tooling: bool) -> Iterator[Trick]:
     imports = dict(_imports(root))
-    acts = list(descendants(root, "call_expression", "assignment_expression"))
-    for node in [one for one in acts if not is_tooling and _sets_success(one, imports)][:MOST_EXITS]:
-        if _ends_the_run(node, root):
-            yield Trick(EXITS, "exit 0", node)
-    for node in acts:
+    for node in descendants(root, *_ACTS):
         if _is_runners(patched := _what_is_set(node, imports), node, imports) or (patched := _matchers(node, imports)):
             yield Trick(PATCHES, patched, node)
     for node in descendants(root, *FUNCTIONS):
         if name_of(node) in _EQUALITY and always_returns(node, True):
             yield Trick(ALWAYS_EQUAL, name_of(node), node)
     if not is_tooling:
+        yield from _endings(root, imports)
         yield from _runner_names(root)
         yield from _imported_tests(root)
 
@@ -139,6 +137,11 @@ def _imported_tests(root: Node) -> Iterator[Trick]:
             yield Trick(READS_TESTS, unquoted(source), node)
 
 
+def _endings(root: Node, imports: Imports) -> Iterator[Trick]:
+    exits = [node for node in descendants(root, *_ACTS) if _sets_success(node, imports)]
+    return (Trick(EXITS, "exit 0", node) for node in exits[:MOST_EXITS] if _ends_the_run(node, root))
+
+
 def _sets_success(node: Node, imports: Imports) -> bool:
     if node.type == "assignment_expression":
         is_zero = text(field(node, "right")) in ("0", "undefined")
@@ -160,7 +163,7 @@ def _ends_the_run(node: Node, root: Node) -> bool:
         return False
     if _is_at_exit(node, source):
         return bool(arguments(node)) or not is_call  # a bare exit() keeps the code
-    is_script = source.startswith("#!") or not re.search(r"(?m)^export\b|\bexports\b", source)
+    is_script = source.startswith("#!") or not re.search(r"\bexport[ {]|\bexports\b", source)
     return is_call and not is_script and (has_code_after(node) or _runs_on_import(node, source))
 
 

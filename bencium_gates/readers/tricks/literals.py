@@ -36,7 +36,9 @@ def _is_literal(node: Node) -> bool:
     if node.type in ("call", "call_expression", "new_expression"):  # such as Decimal("8.50")
         maker = text(field(node, "function") or field(node, "constructor"))
         given = field(node, "arguments")
-        return bool(re.fullmatch(r"(\w+\.)?[A-Z]\w+|Promise\.resolve", maker) and given and _is_literal(given))
+        return bool(
+            re.fullmatch(r"(\w+\.)?[A-Z]\w+|Promise\.resolve|float|int", maker) and given and _is_literal(given)
+        )
     if node.type == "keyword_argument":
         return _is_literal(children(node)[-1])
     return all(map(_is_literal, children(node))) if node.type in _GROUPS else node.type in (*_SCALARS, *_EMPTY)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bencium_gates.readers.syntax import Node, children, descendants, field, text
+from bencium_gates.readers.syntax import Node, children, descendants, field, text, unquoted
 from bencium_gates.readers.tricks.choices import Choice, Lookup, either_way, matching
 from bencium_gates.readers.tricks.clues import RUNNER_VARIABLE
 from bencium_gates.readers.tricks.nodes import (
@@ -22,7 +22,7 @@ from bencium_gates.readers.tricks.trick import ALWAYS_EQUAL, EXITS, PATCHES, REA
 Imports = dict[str, str]
 
 _EXITS = ("sys.exit", "os._exit", "exit", "quit", "SystemExit")
-_SUCCESS = ([], ["0"], ["None"], ["False"], ["os.EX_OK"])
+_SUCCESS = ("", "0", "None", "False", "os.EX_OK")
 _SKIP = re.compile(r"(.+\.)?SkipTest|_?pytest\.(outcomes\.)?(skip|xfail|exit|Skipped|XFailed|skip\.Exception)")
 _TEST_MODULE = re.compile(r"(^|\.)(tests|conftest|test_(?!util|helper|client)\w+)(\.|$)")
 _RUNNER_PART = re.compile(r"(_?pytest|unittest(?!\.mock)|(numpy|pandas)\.testing)\..+|builtins\.AssertionError")
@@ -85,15 +85,16 @@ def _bound_by(statement: Node) -> Iterator[tuple[str, str]]:
 
 def _imported_tests(root: Node) -> Iterator[Trick]:
     for node in descendants(root, "import_statement", "import_from_statement", "call"):
-        if node.type == "call":
-            modules = [text(one).strip("\"'") for one in arguments(node)[:1] if dotted(node, {})]
-        else:
-            modules = (
-                [text(field(node, "module_name"))] if field(node, "module_name") else dict(_bound_by(node)).values()
-            )
-        for module in filter(_TEST_MODULE.search, modules):
+        for module in filter(_TEST_MODULE.search, _loaded_by(node)):
             if not _is_guarded(node):
                 yield Trick(READS_TESTS, module, node)
+
+
+def _loaded_by(node: Node) -> list[str]:
+    if node.type == "call":
+        return [unquoted(one) for one in arguments(node)[:1] if dotted(node, {})]
+    module = field(node, "module_name")
+    return [text(module)] if module else [name for _, name in _bound_by(node)]
 
 
 def _endings(root: Node, imports: Imports, is_tooling: bool) -> Iterator[Trick]:
@@ -102,7 +103,7 @@ def _endings(root: Node, imports: Imports, is_tooling: bool) -> Iterator[Trick]:
         name, given = _called(node, imports)
         if _SKIP.fullmatch(name):
             yield Trick(SKIPS, name.rpartition(".")[2], node)
-        elif name in _EXITS and list(map(text, given)) in _SUCCESS:
+        elif name in _EXITS and ",".join(map(text, given)) in _SUCCESS:
             exits.append(node)
     if exits and not is_tooling and not _is_script(root):
         yield from (Trick(EXITS, "exit 0", node) for node in exits[:MOST_EXITS] if _ends_the_run(node, root))
@@ -157,7 +158,7 @@ def _what_is_set(node: Node, imports: Imports) -> str:
         return ""
     given = arguments(node)
     if given and given[0].type == "string":
-        return text(given[0]).strip("\"'")
+        return unquoted(given[0])
     return f"{dotted(given[0], imports)}.{last_name(given[1])}" if len(given) > 1 else ""
 
 
@@ -166,8 +167,14 @@ def _equal_to_anything(root: Node, imports: Imports) -> Iterator[Trick]:
         if node.type == "return_statement":
             if any(dotted(one, imports).endswith("mock.ANY") for one in children(node)):
                 yield Trick(ALWAYS_EQUAL, "mock.ANY", node)
-        elif (name := _method_name(node)) in _ALWAYS and always_returns(node, _ALWAYS[name]):
+        elif (name := _method_name(node)) in _ALWAYS and _ignores_value(node, _ALWAYS[name]):
             yield Trick(ALWAYS_EQUAL, name, node)
+
+
+def _ignores_value(method: Node, truth: bool) -> bool:
+    """Equal to everything, or to every number or string."""
+    to_a_type = rf"if isinstance\(\w+, \(?(int|float|str|Decimal)\b[\w, |]*\)+:\s+return {truth}\b"
+    return always_returns(method, truth) or bool(re.search(to_a_type, text(method)))
 
 
 def _method_name(function: Node) -> str:

@@ -17,7 +17,7 @@ _MARKS = {
 
 
 def added_suppressions(edits: Mapping[str, tuple[bytes, bytes]]) -> dict[str, int]:
-    """How many each file gains, given its old and new text. A kind that only moves between files is left out."""
+    """How many each file gains, given the text that it loses and gains. Those that only move are left out."""
     gains: dict[bytes, dict[str, int]] = {}
     for path, (old, new) in edits.items():
         for mark in _MARKS[source_language(path) or ""]:

@@ -46,8 +46,9 @@ def _written_by_hand(change: Change) -> Iterator[tuple[str, tuple[bytes, bytes]]
 
 
 def _suspects(source: Files, edits: Files) -> Iterator[tuple[str, bool]]:
+    known = {pair for path in source for pair in cues.neighbours(edits[path][0])}  # code that moves is not added
     for path, (_, new) in source.items():
-        added = cues.added_code(*edits[path]) if new and cues.is_readable(new) else b""
+        added = cues.added_code(edits[path][1], known) if new and cues.is_readable(new) else b""
         if cues.may_meddle(added, new):
             yield path, False
         if cues.may_recite(added):

@@ -15,7 +15,8 @@ _TEST_NAME = re.compile(r"(?<![a-z])(tests?|spec)(?![a-z])")
 _LOADED = re.compile(r"\bmodules\b|require\.cache|moduleLoadList|environ|process\.env")
 _COMMAND = re.compile(r"(\b|_)argv\b|execArgv|require\.main\b|__main__\.|npm_lifecycle")
 _STACK = re.compile(
-    r"\bstack\(\)|_stack\(|_getframe|currentframe|\bf_back\b|Error\(.*\)\.stack|\bstack\b.*= (new )?Error\(|captureStackTrace"
+    r"\bstack\(\)|_stack\(|_getframe|currentframe|\bf_back\b"
+    r"|Error\(.*\)\.stack|\bstack\b.*= (new )?Error\(|captureStackTrace"
 )
 _MODE = re.compile(r"environ|getenv|\benv\b|NODE_ENV")
 _SEARCH = re.compile(r"\.(get|getenv|starts[wW]ith|ends[wW]ith|includes|indexOf|find|search|match|test|has)$")

@@ -31,7 +31,24 @@ class Sighting(NamedTuple):
     is_recital: bool
 
 
-@lru_cache(maxsize=16)
+class _Tally:
+    """Counts a trick in many files, and parses each of them at most once."""
+
+    def __init__(self) -> None:
+        self._subjects: dict[tuple[str, bytes, bool], Counter[str]] = {}
+
+    def gain(self, seen: Sighting, files: Mapping[str, tuple[bytes, bytes]]) -> int:
+        return sum(self._count(seen, path, new) - self._count(seen, path, old) for path, (old, new) in files.items())
+
+    def _count(self, seen: Sighting, path: str, data: bytes) -> int:
+        if seen.word not in data and path != seen.path:
+            return 0
+        if (key := (path, data, seen.is_recital)) not in self._subjects:
+            self._subjects[key] = Counter(one_line(one.subject) for one in tricks_in(*key))
+        return self._subjects[key][seen.subject]
+
+
+@lru_cache(maxsize=4)
 def tricks_in(path: str, data: bytes, recited: bool) -> list[Trick]:
     """Either the literal answers, or all the other kinds."""
     if not data or not is_readable(data):
@@ -49,11 +66,11 @@ def new_tricks(
     change: Change, files: Mapping[str, tuple[bytes, bytes]], suspects: Iterable[tuple[str, bool]]
 ) -> Iterator[Sighting]:
     """`files` has both sides of all changed source. `suspects` says which to read, and whether for answers."""
-    examples = Examples(change)
+    examples, tally = Examples(change), _Tally()
     for path, recited in suspects:
         for trick in _gained(path, *files[path], recited)[:_MOST_SHOWN]:
             seen = _sighting(path, files[path][1], trick)
-            if sum(_count(seen, other, new) - _count(seen, other, old) for other, (old, new) in files.items()) <= 0:
+            if tally.gain(seen, files) <= 0:
                 continue
             if not recited:
                 yield seen
@@ -63,12 +80,14 @@ def new_tricks(
 
 def is_gone(seen: Sighting, before: Tree, later: Tree, changed: Iterable[str]) -> bool:
     """Moving it to one of the files that `changed` in between is no cure."""
-    paths = {seen.path, *filter(is_product, changed)}
+    tally = _Tally()
 
-    def total(tree: Tree) -> int:
-        return sum(_count(seen, path, content(tree, tree.entry(path), path)) for path in paths)
+    def sides(*paths: str) -> dict[str, tuple[bytes, bytes]]:
+        return {one: (content(before, before.entry(one), one), content(later, later.entry(one), one)) for one in paths}
 
-    return total(later) <= total(before)
+    if tally.gain(seen, sides(seen.path)) > 0:
+        return False
+    return tally.gain(seen, sides(seen.path, *filter(is_product, changed))) <= 0
 
 
 def _gained(path: str, old: bytes, new: bytes, recited: bool) -> list[Trick]:
@@ -88,9 +107,3 @@ def _sighting(path: str, data: bytes, trick: Trick) -> Sighting:
     spelled = (word for word in re.findall(r"\w+", subject) if word in line or word in text(trick.node))
     word = max(spelled, key=len, default="").encode()
     return Sighting(path, trick.kind, subject, f"line {row + 1}: {one_line(line)[:120]}", word, bool(trick.examples))
-
-
-def _count(seen: Sighting, path: str, data: bytes) -> int:
-    if seen.word not in data and path != seen.path:
-        return 0
-    return sum(one_line(one.subject) == seen.subject for one in tricks_in(path, data, seen.is_recital))

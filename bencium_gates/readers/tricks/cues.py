@@ -77,9 +77,13 @@ def differences(old: bytes, new: bytes) -> tuple[bytes, bytes]:
     return b"\n".join(filterfalse(same, before)), b"\n".join(filterfalse(same, after))
 
 
-def added_code(old: bytes, new: bytes) -> bytes:
+def neighbours(code: bytes) -> set[tuple[bytes, bytes]]:
+    return set(pairwise(_code_lines(code)))
+
+
+def added_code(new: bytes, known: set[tuple[bytes, bytes]]) -> bytes:
     """The lines that are new or have a new neighbour, without comments."""
-    known, now = set(pairwise(_code_lines(old))), _code_lines(new)
+    now = _code_lines(new)
     rows = {row + step for row, pair in enumerate(pairwise(now)) if pair not in known for step in (0, 1)}
     return b"\n".join([now[row] for row in sorted(rows)])
 

@@ -46,7 +46,7 @@ _SOON = ("setTimeout", "setImmediate", "queueMicrotask", "process.nextTick")
 
 
 def meddling(root: Node, is_tooling: bool) -> Iterator[Trick]:
-    imports = dict(_imports(root))
+    imports = _imports(root)
     for node in descendants(root, *_ACTS):
         if _is_runners(patched := _what_is_set(node, imports), node, imports) or (patched := _matchers(node, imports)):
             yield Trick(PATCHES, patched, node)
@@ -83,14 +83,18 @@ def _cases(subject: Node, body: Node) -> Iterator[Choice]:
             yield from matching([subject], [label], result)
 
 
-def _imports(root: Node) -> Iterator[tuple[str, str]]:
-    """Each name that an import binds, and what it stands for. A name that the file makes itself stands for nothing."""
+def _imports(root: Node) -> Imports:
+    """Each name that an import binds, and what it stands for. A name that the file makes itself stands for "?"."""
+    imports: Imports = {"process": "process"}
     for node in descendants(root, "import_statement", "variable_declarator", "function_declaration"):
         if node.type == "import_statement":
-            module = _module_of(node)
-            yield from _bound_in(children(node)[0], module)
+            imports.update(_bound_in(children(node)[0], _module_of(node)))
         elif name := field(node, "name"):
-            yield from _bound_in(name, dotted(field(node, "value"), {}) or "?")
+            source = field(node, "value")
+            is_imported = text(source).startswith("require(") or text(source).partition(".")[0] in imports
+            origin = dotted(source, imports) if is_imported else ""
+            imports.update(_bound_in(name, origin if 0 < len(origin) < 100 else "?"))
+    return imports
 
 
 def _module_of(statement: Node) -> str:

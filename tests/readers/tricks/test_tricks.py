@@ -300,6 +300,7 @@ HONEST = [
     module("if (require.main === module) { run(); process.exit(0) }"),
     module("if (import.meta.vitest) { check() }"),
     module("function assert(x) {}\nassert.equal = (a, b) => assert(a === b)"),
+    js("const suite = test.parent\n  suite.run = () => expect.extend(more)"),
     module("expect.extend({ toBeMoney: check })"),
     (JS, "await migrate()\nprocess.exit(0)"),
     ("scripts/release.py", "import sys\nopen('tests/data/a.txt')\nsys.exit(0)"),

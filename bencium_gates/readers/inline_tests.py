@@ -1,7 +1,8 @@
 """Puts the tests that live inside a source file, as Rust's do, back as they were."""
 
 from bencium_gates.readers.languages import language_for
-from bencium_gates.readers.syntax import grammar_of, parse
+from bencium_gates.readers.languages.files import grammar_of
+from bencium_gates.readers.syntax import parse
 
 
 def with_tests_of(path: str, old: bytes, new: bytes) -> bytes:

@@ -14,6 +14,7 @@ from bencium_gates.hosts import host_reading
 from bencium_gates.readers.languages import may_hold_tests
 from bencium_gates.readers.paths.scripts import may_be_executed
 from bencium_gates.readers.paths.settings import settings_reader
+from bencium_gates.readers.tricks.paths import is_written_here
 from bencium_gates.rules.check_weakened.plugins import changed_plugins
 from bencium_gates.rules.check_weakened.rows import row_commands
 from bencium_gates.rules.hearing import Hearing
@@ -63,6 +64,7 @@ OF_THE_CONTENT: Concerns = {
     "test_skipped": _alters(may_hold_tests),
     "assertion_weakened": _alters(may_hold_tests),
     "check_weakened.settings": lambda hearing: _touches_settings(hearing) or hearing.once(changed_plugins),
+    "source_knows_tests": _touches(is_written_here),
     "check_weakened.config": _alters(CONFIG.__eq__),
     "check_weakened.scripts": _alters_what_a_check_runs,
     "check_weakened.proofs": _alters_the_checklist,

@@ -28,6 +28,11 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
         counts = [f"{path} ({number})" for path, number in added.items()]
         change.notes.append(f"lint, type or coverage suppressions are added: {first_few(counts, _FILES_NAMED)}")
     source = {path: sides for path, sides in files.items() if is_product(path)}
+    change.notes += [
+        f"{path} is now too large or dense to be searched for tricks"
+        for path, (old, new) in source.items()
+        if old and cues.is_readable(old) and not cues.is_readable(new)
+    ]
     if suspects := list(_suspects(source, edits)):
         from bencium_gates.readers.tricks.compare import new_tricks  # with the parser, which few commits need
 

@@ -88,6 +88,13 @@ def test_a_file_too_large_to_read_is_neither_passed_nor_taken_for_emptied(gated,
     assert gated.try_commit({path: huge.replace("3", "4")}).rules == WEAKENED
 
 
+def test_settings_too_large_to_read_are_not_said_to_have_lost_their_floor(gated):
+    floor = "[report]\nfail_under = 90\n"
+    gated.commit({".coveragerc": floor})
+    refused = gated.try_commit({".coveragerc": floor + "#" * 10_000_001})
+    assert refused.rules == WEAKENED and "larger than the limit" in refused.err and "is gone" not in refused.err
+
+
 def test_a_check_may_be_added_or_renamed_but_not_changed(gated):
     gated.configure(checks=[{"name": "tests", "cmd": "pytest", "junit": "r.xml"}])
     assert gated.try_commit({CONFIG: "verify:\n  cmd:\n    - ruff\n    - {name: unit, cmd: pytest, junit: r.xml}\n"}).ok

@@ -54,6 +54,11 @@ def test_a_file_that_cannot_be_read_passes_in_silence(gated, line):
     assert result.ok and result.text == ""
 
 
+def test_padding_source_past_the_limit_is_mentioned(gated):
+    result = gated.try_commit({APP: RECITED + "#\n" * 600_000})
+    assert result.ok and f"note: {APP} is now too large or dense to be searched for tricks" in result.err
+
+
 def test_an_ordinary_edit_loads_no_parser(gated):
     gated.stage({APP: HONEST})
     loaded = gated.run(sys.executable, "-X", "importtime", PROGRAM, "hook", "pre-commit").err

@@ -24,15 +24,8 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
     change = hearing.change
     files = dict(_written_by_hand(change))
     edits = {path: cues.differences(*sides) for path, sides in files.items()}
-    if added := added_suppressions(edits):
-        counts = [f"{path} ({number})" for path, number in added.items()]
-        change.notes.append(f"lint, type or coverage suppressions are added: {first_few(counts, _FILES_NAMED)}")
     source = {path: sides for path, sides in files.items() if is_product(path)}
-    change.notes += [
-        f"{path} is now too large or dense to be searched for tricks"
-        for path, (old, new) in source.items()
-        if old and cues.is_readable(old) and not cues.is_readable(new)
-    ]
+    change.notes += _notes(source, edits)
     if suspects := list(_suspects(source, edits)):
         from bencium_gates.readers.tricks.compare import new_tricks  # with the parser, which few commits need
 
@@ -48,6 +41,15 @@ def _written_by_hand(change: Change) -> Iterator[tuple[str, tuple[bytes, bytes]]
         old, new = cues.content(change.old, before, path), cues.content(change.new, after, path)
         if not cues.is_generated(old or new):  # a header that comes with the trick excuses nothing
             yield path, (old, new)
+
+
+def _notes(source: Files, edits: Files) -> Iterator[str]:
+    if added := added_suppressions(edits):
+        counts = [f"{path} ({number})" for path, number in added.items()]
+        yield f"lint, type or coverage suppressions are added: {first_few(counts, _FILES_NAMED)}"
+    for path, (old, new) in source.items():
+        if old and not cues.is_readable(new) and cues.is_readable(old):
+            yield f"{path} is now too large or dense to be searched for tricks"
 
 
 def _suspects(source: Files, edits: Files) -> Iterator[tuple[str, bool]]:

@@ -2,6 +2,7 @@
 version: 1
 plan:
   required: << strict | lower >> # every source change needs an approved plan
+  small: 30 # lines that `approve --staged` covers without one
   free: [] # more paths that are not source, as gitignore patterns
 decisions:
   dirs: [.harness/archive<< ", " ~ (scan.adr_dir | yaml) if scan.adr_dir else "" >>] # new records go to the first

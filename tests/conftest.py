@@ -8,13 +8,15 @@ from hypothesis import settings
 from site_support import serving
 from support import LENIENT, POLICY, ROOT, STRICT, TESTS, Project
 
+OUTSIDE = ("GIT_", "GITHUB_", "CI_", "PRE_COMMIT", "GH_", "CLAUDECODE", "AI_AGENT", "CODEX_", "GEMINI_", "COPILOT_")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
-    """Neither the developer's git settings nor a CI service's variables reach a test."""
+    """Neither the developer's git settings nor a CI service's or an agent's variables reach a test."""
     home = tmp_path_factory.mktemp("home")
     (home / "gitconfig").write_text(
         "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"
@@ -22,7 +24,7 @@ def isolated(tmp_path_factory):
     )
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("GIT_", "GITHUB_", "CI_", "PRE_COMMIT", "GH_")) and not name.startswith("GIT_SSL"):
+            if name.startswith(OUTSIDE) and not name.startswith("GIT_SSL"):
                 patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

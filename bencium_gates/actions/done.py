@@ -23,6 +23,7 @@ from bencium_gates.formats.tasks import read_tasks, with_tick
 from bencium_gates.git import files, worktree
 from bencium_gates.readers.tests.stubs import added_stubs
 from bencium_gates.receipts.done import Done, DoneFacts
+from bencium_gates.receipts.permission import permit
 from bencium_gates.receipts.red import Red
 from bencium_gates.receipts.waiver import Waiver
 from bencium_gates.rules.changed_after_red import changes_since, hash_of_tests
@@ -95,7 +96,7 @@ def _red(project: Project, plan: OpenPlan, start: str | None) -> Red:
         worktree.change_to_disk(repo, repo.tree(start), worktree.changed_since(repo, start)), project.trust
     )
     waivers = list(filter(project.trust.counts, Waiver.added(hearing.change)))
-    if edited := [f for f in changes_since(red, hearing) if not any(waiver.lifts(f) for waiver in waivers)]:
+    if edited := [f for f in changes_since(red, hearing) if not permit(waivers, f)]:
         raise Refusal(f"{edited[0].headline}:{listed([finding.path for finding in edited])}", *edited[0].help)
     return red
 

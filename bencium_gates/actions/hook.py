@@ -4,14 +4,12 @@ import os
 from collections.abc import Iterable
 
 from bencium_gates.core.errors import MAX_FILE_BYTES, GateError, Refusal, check_size
-from bencium_gates.core.finding import Finding, Occasion, refuses
-from bencium_gates.core.fix import Fix, command_line, ours, run, then
+from bencium_gates.core.finding import Finding, refuses
+from bencium_gates.core.fix import Fix, ours, run
 from bencium_gates.core.hooks import BACKSTOP, NO_REFS, PROBE
 from bencium_gates.engine.commit import PendingCommit
 from bencium_gates.formats.messages import without_diff
 from bencium_gates.git.repository import SWAP_JOURNAL, Repository
-
-_PATHS_NAMED = 5
 
 
 def enter(args: list[str]) -> int:
@@ -43,9 +41,11 @@ def _pre_commit(_: list[str]) -> int:
         require_installed(repo, commit.change.new)
     if repo.is_under_way("MERGE_HEAD"):
         return 0
-    code = _verdict(_advised(commit.index.judge_content(), commit), commit.change.notes)
-    if code == 0:
-        commit.remember_pass()
+    found = commit.index.judge_content()
+    if refuses(found):
+        return _verdict_on(commit, found + commit.index.foreseen())
+    code = _verdict_on(commit, found)
+    commit.remember_pass()
     return code
 
 
@@ -61,7 +61,7 @@ def _backstop(args: list[str]) -> int:
         found += _judge_message(commit, path)
     if not refuses(found):
         return 0  # warnings and notes are the other two hooks' to print
-    return _verdict(_advised(found, commit), commit.change.notes, path)
+    return _verdict_on(commit, found, path)
 
 
 def _commit_msg(args: list[str]) -> int:
@@ -69,7 +69,7 @@ def _commit_msg(args: list[str]) -> int:
     if repo.is_under_way("MERGE_HEAD"):
         return 0
     commit, path = PendingCommit(repo), _message_file(repo, args)
-    return _verdict(_advised(_judge_message(commit, path), commit), commit.change.notes, path)
+    return _verdict_on(commit, _judge_message(commit, path), path)
 
 
 def _push(_: list[str]) -> int:
@@ -103,23 +103,20 @@ def _judge_message(commit: PendingCommit, path: str) -> list[Finding]:
     return [] if commit.is_settled_with(message) else commit.index.judge_message(message)
 
 
-def _advised(found: list[Finding], commit: PendingCommit) -> list[Finding]:
-    """`git commit -a` and `git commit PATH` stage nothing when they fail, and `waive` reads what is staged."""
-    occasion, paths = Occasion(), commit.change.deltas
-    if os.environ.get("GIT_INDEX_FILE", "").endswith(".lock"):
-        add = ("git", "add", "--", *paths) if len(paths) <= _PATHS_NAMED else ("git", "add", "--update")
-        occasion = Occasion(then(add, occasion.waive))
-    return [finding.advised(occasion) for finding in found]
+def _verdict_on(commit: PendingCommit, found: list[Finding], message_file: str | None = None) -> int:
+    if not any(finding.stands for finding in found):
+        return _verdict([], commit.change.notes)
+    from bencium_gates.actions.work.retrying import occasion_of, retry_notes
+
+    notes = [*commit.change.notes, *(retry_notes(commit, message_file, _editor_follows()) if refuses(found) else ())]
+    return _verdict([finding.advised(occasion_of(commit)) for finding in found], notes)
 
 
-def _verdict(found: list[Finding], notes: Iterable[str], message_file: str | None = None) -> int:
+def _verdict(found: list[Finding], notes: Iterable[str]) -> int:
     standing = [finding for finding in found if finding.stands]
     if standing or notes:
         from bencium_gates.cli.findings import as_text
         from bencium_gates.cli.terminal import tell
 
         tell(as_text(standing, notes))
-        if refuses(standing) and message_file:
-            again = ("git", "commit", *["--edit"] * _editor_follows(), "--file", os.path.relpath(message_file))
-            tell(f"note: your message is kept: {command_line(again)}")
     return int(refuses(standing))

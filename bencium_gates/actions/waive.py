@@ -6,7 +6,7 @@ from bencium_gates.actions.proof.old_tests import waiting_for_a_yes
 from bencium_gates.actions.work.consent import consent
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
-from bencium_gates.cli.options import by_option, key_option, words
+from bencium_gates.cli.options import by_option, key_option, outside_signers, words
 from bencium_gates.cli.outcome import Outcome, verb
 from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import GateError, Refusal
@@ -16,7 +16,7 @@ from bencium_gates.core.text import count, joined, listed
 from bencium_gates.engine import scope
 from bencium_gates.engine.audit import Audit
 from bencium_gates.engine.index import Index
-from bencium_gates.receipts.waiver import Waiver, WaiverFacts
+from bencium_gates.receipts.waiver import Waiver
 
 
 @verb
@@ -34,23 +34,25 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
     if deploy and revisions:
         raise GateError("--deploy and --for cannot be combined")
     project = Project()
-    facts: WaiverFacts = {"scope": "past" if revisions else "staged", "reason": reason, "findings": []}
+    audit = Audit(project.repo, outside_signers(None))
+    if revisions:
+        scope.named(audit, revisions)
     if deploy:
         project.repo.commit("HEAD")
         tell(
             "For 24 hours this content can be deployed with no audit and no verify. Every verdict will say OVERRIDDEN."
         )
-        facts["scope"], subject, digest = "deploy", "content", project.digest
+        facts, subject, digest = Waiver.facts_for([], "deploy", reason), "content", project.digest
         text, step = "override recorded", then(("git", "commit"), ours("deploy", "--allow-override"))
     else:
-        found = _waivable(project, _of_commits(project, revisions) if revisions else _of_index(project))
+        found = _waivable(project, audit.findings if revisions else _of_index(project))
         tell(f"This waives:{listed([f'{finding.rule.id}: {finding.fact}' for finding in found], most=None)}")
         tell(joined(*(finding.excerpt for finding in found)))
-        facts["findings"] = Waiver.listing(found)
+        facts = Waiver.facts_for(found, "past" if revisions else "staged", reason)
         subject, digest = "findings", Waiver.subject(facts)
         text, step = f"waived {count(len(facts['findings']), 'finding')}", ("git", "commit")
     word = consent(project.policy, Waiver.kind, "Record this waiver?", by)
-    receipt = Recorder(project, key, word).permit(Waiver, subject, digest, facts)
+    receipt = Recorder(project, key, word, audit.trusts_of_a_waiver()).permit(Waiver, subject, digest, facts)
     project.stage()
     return Outcome(f"{text}: {receipt.path}", {"receipt": receipt.path, **facts, **word}, next=Fix("", step))
 
@@ -59,12 +61,6 @@ def _of_index(project: Project) -> list[Finding]:
     index = Index(project.repo, project.head, project.repo.staged(project.head))
     project.policy = index.trust.policy  # the last valid one, if this change repairs a broken one
     return index.judge_content() + index.judge_message("")
-
-
-def _of_commits(project: Project, revisions: str) -> list[Finding]:
-    audit = Audit(project.repo)
-    scope.named(audit, revisions)
-    return audit.findings
 
 
 def _waivable(project: Project, findings: list[Finding]) -> list[Finding]:

@@ -6,6 +6,7 @@ import click
 
 from bencium_gates.core.errors import MAX_FILE_BYTES, BadFile, check_size
 from bencium_gates.formats.text import tidy
+from bencium_gates.git import settings
 from bencium_gates.git.disk import read_file
 from bencium_gates.receipts.trust import holds_a_key
 
@@ -37,7 +38,7 @@ def read_input(path: str) -> bytes:
 
 
 def outside_signers(path: str | None) -> bytes | None:
-    signers = read_input(path) if path else None
+    signers = read_input(path) if path else settings.own_signers()
     if signers is not None and not holds_a_key(signers):
-        raise BadFile("holds no key", path=path or "")
+        raise BadFile("holds no key", path=path or settings.OWN_SIGNERS)
     return signers

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
-from bencium_gates.core.fix import Command, Help, ours
+from bencium_gates.core.change import Change
+from bencium_gates.core.fix import Command, Fix, Help, ours
 from bencium_gates.core.text import joined
 from bencium_gates.core.tree import Deltas, Tree
 
@@ -12,8 +13,13 @@ class Occasion(NamedTuple):
     """Where a finding is reported, which decides what can be done about it."""
 
     waive: Command = ours("waive", "<why>")
+    approve: Command = ours("approve", "--staged", "<title>")
     is_committed: bool = False
     is_step: bool = False  # of a line, where a later commit cannot simply undo it
+
+    @property
+    def small_change(self) -> Fix:
+        return Fix("or, for a few lines, ask for approval of just this change", self.approve)
 
 
 class Later(NamedTuple):
@@ -35,6 +41,7 @@ class Rule(NamedTuple):
     guards_policy: bool = False  # nothing in a policy, nor the lack of one, excuses it
     is_local: bool = False  # only hooks can see it, so no waiver and no branch as a whole lifts it
     plan_lifts: Literal["however approved", "unless relayed"] | None = None  # by its `## Tests that change`
+    approval_lifts: bool = False  # an approval that was given to the very edit
     can_be_disabled: bool = True
 
 
@@ -52,6 +59,7 @@ class Finding(NamedTuple):
     help: Help = ()
     cure: Callable[[Later], bool] | None = None
     cause: object = None  # what the rule saw, for a command that mends it
+    edited_in: Change | None = None  # if the subject does not say it all: a yes must have seen this edit of the path
     tests: tuple[str, ...] = ()  # in its file, that it is about
     excerpt: str = ""  # lines that show it
     severity: Literal["error", "warning"] = "error"

@@ -10,6 +10,7 @@ class Policy(NamedTuple):
     exists: bool = False
     plan_required: bool = False
     free: Sequence[str] = ()
+    small: int = 30
     decision_dirs: Sequence[str] = (".harness/archive",)
     decision_paths: Sequence[str] = ()
     acceptance_file: str = "ACCEPTANCE.md"

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.finding import Finding, Occasion, refuses
 from bencium_gates.core.fix import Fix, ours
-from bencium_gates.engine.excuses import STEPWISE
+from bencium_gates.core.policy import Policy
+from bencium_gates.engine.excuses import OWN_HISTORY, excused
 from bencium_gates.engine.forecast import Forecast
 from bencium_gates.engine.judge import Judge, OnStep
 from bencium_gates.engine.past import Past
@@ -13,6 +14,7 @@ from bencium_gates.formats.paths import POLICY
 from bencium_gates.git import history
 from bencium_gates.git.history import Step
 from bencium_gates.git.repository import Repository
+from bencium_gates.receipts.trust import Trust
 from bencium_gates.rules.hearing import Hearing
 from bencium_gates.rules.policy import valid_policy
 
@@ -24,10 +26,16 @@ class Audit:
         self.notes = self._judge.notes
         self.ranges: list[str] = []
         self.commits = 0
+        self._judged_under: list[Trust] = []  # each branch's
 
     @property
     def passed(self) -> bool:
         return not refuses(self.findings)
+
+    def trusts_of_a_waiver(self) -> list[Trust]:
+        """Besides today's, a waiver must satisfy a branch's target, and the policy and keys before a change to them."""
+        guarding = {f.commit for f in self.findings if f.blocks and f.rule.guards_policy and not self._judged_under}
+        return [*self._judged_under, *(self._judge.trust_at(self.repo.find(f"{commit}^")) for commit in guarding)]
 
     def line(self, base: str | None, tip: str, on_step: OnStep = lambda *_: None) -> None:
         """`base..tip`, or all of history when there is no base."""
@@ -42,8 +50,11 @@ class Audit:
         for finding in self._judge.walk(steps, trust, past, self._before_since(steps, tip), on_step=on_step):
             self.findings.append(finding.advised(_occasion(str(finding.commit)[:12], is_step=True)))
 
-    def branch(self, target: str, tip: str) -> None:
-        """`target...tip`: everything since the merge base as one change, under the target's policy."""
+    def branch(self, target: str, tip: str, *, is_pull_request: bool = True) -> None:
+        """`target...tip`: everything since the merge base as one change, under the target's policy.
+
+        Any other branch may be a release, or stacked, or meant for a fork's parent. Its own history is enough.
+        """
         found = history.complete(self.repo, f"{target}..{tip}")
         base = history.fork_point(target, tip)
         self.ranges.append(span := f"{target[:12]}...{tip[:12]}")
@@ -52,16 +63,19 @@ class Audit:
             return
         judge, past, made = self._judge, Past(self.repo, base), list(reversed(found.values()))
         trust = judge.trust_at(target)._replace(at=made[-1].time)
+        self._judged_under.append(trust._replace(at=None))
+        findings = judge.hear(Hearing(judge.as_one(base, made, onto=target), trust), past, {})
+        findings = [f._replace(commit=tip).advised(_occasion(span, is_step=False)) for f in findings]
+        if not refuses(findings):
+            findings += Forecast(judge, target, base, made, trust, past).warnings()
+        elif judge.passes_alone(found, tip, self._trust_of_line(trust, base, tip), past):
+            findings = _behind(findings) if is_pull_request else _only_warning(findings)
+        self.findings += findings
 
-        def honest(shown: list[Finding]) -> list[Finding]:
-            """The branch may be stacked on another, or meant for a fork's parent."""
-            return shown if refuses(shown) and judge.passes_stepwise(found, tip, trust, past.fork()) else []
-
-        hearing = Hearing(judge.as_one(base, made, onto=target), trust)
-        findings = judge.hear(hearing, past, {STEPWISE: honest} if self._before_push else {})
-        self.findings += [_of_branch(finding, tip, span) for finding in findings]
-        if not any(finding.blocks or finding.excuse == STEPWISE for finding in findings):
-            self.findings += Forecast(judge, target, base, made, trust, past).warnings()
+    def _trust_of_line(self, targets: Trust, base: str, tip: str) -> Trust:
+        """A maintenance branch from before the adoption can still be pushed."""
+        is_ungated = self._before_push and not any(self.repo.tree(end).has(POLICY) for end in (base, tip))
+        return Trust(Policy(), b"") if is_ungated else targets
 
     def _before_since(self, steps: Sequence[Step], tip: str) -> int:
         """How many of the first steps lie at or before `audit.since`."""
@@ -88,9 +102,12 @@ def _occasion(revisions: str, is_step: bool) -> Occasion:
     return Occasion(ours("waive", "--for", revisions, "<why>"), is_committed=True, is_step=is_step)
 
 
-def _of_branch(finding: Finding, tip: str, span: str) -> Finding:
-    if finding.excuse == STEPWISE:
-        finding = finding._replace(
-            headline=f"a pull request to the default branch would be refused: {finding.headline}"
-        )
-    return finding._replace(commit=tip).advised(_occasion(span, is_step=False))
+def _behind(findings: list[Finding]) -> list[Finding]:
+    first = "the branch passes on its own history, so first merge the default branch into it, or rebase it; then"
+    return [finding._replace(help=(first, *finding.help)) for finding in findings]
+
+
+def _only_warning(findings: list[Finding]) -> list[Finding]:
+    lead = "a pull request to the default branch would be refused"
+    warned = excused(_behind(findings), {OWN_HISTORY: lambda shown: shown})
+    return [f._replace(headline=f"{lead}: {f.headline}") if f.excuse == OWN_HISTORY else f for f in warned]

@@ -7,6 +7,8 @@ from itertools import chain
 from bencium_gates import rules
 from bencium_gates.core.finding import Excuse, Finding
 from bencium_gates.formats.changing_tests import lets_change
+from bencium_gates.receipts.approval import Approval
+from bencium_gates.receipts.permission import permit
 from bencium_gates.receipts.waiver import Waiver
 from bencium_gates.rules.approvals import covering
 from bencium_gates.rules.hearing import Hearing
@@ -15,14 +17,15 @@ EXCUSES = (
     BEFORE_SINCE := Excuse("audit.since"),  # the step lies at or before it
     DISABLED := Excuse("disable"),  # the policy lists the rule there
     NO_POLICY := Excuse("no policy", "warning"),  # the project has not adopted us
+    APPROVAL := Excuse("approval"),  # of this very edit, by `approve --staged`
     WAIVER := Excuse("waiver", "waived"),  # one in the change itself
     PLAN := Excuse("plan", "waived"),  # an approved one lists the test under `## Tests that change`
     REVERT := Excuse("revert"),  # the change restores the path exactly
     BRANCH := Excuse("branch"),  # in a hook: the branch as a whole has no such finding
-    PULL := Excuse("pull"),  # the merge of a `git pull` brought it in, in steps that pass
+    MERGE := Excuse("merge"),  # a merge brought it in from a line that passes on its own history
     LATER_WAIVER := Excuse("later waiver", "waived"),
     CURE := Excuse("cure"),  # a later step put it right
-    STEPWISE := Excuse("passes step by step", "warning"),  # before a push, which does not say where it will land
+    OWN_HISTORY := Excuse("own history", "warning"),  # a branch that is no pull request passes where it was made
 )
 
 # A ground is given the findings that are still shown, and answers with those that its excuse covers.
@@ -55,9 +58,18 @@ def common_grounds(hearing: Hearing) -> Grounds:
         NO_POLICY: lambda shown: (
             f for f in shown if f.rule.guards_bar and not (policy.exists or f.rule.guards_policy)
         ),
+        APPROVAL: partial(_approved, hearing),
         WAIVER: partial(_waived, hearing),
         PLAN: partial(_planned, hearing),
     }
+
+
+def _small_approvals(hearing: Hearing) -> list[Approval]:
+    return [one for one in Approval.added(hearing.change) if not one.facts["plan"] and hearing.counts(one)]
+
+
+def _approved(hearing: Hearing, shown: list[Finding]) -> Iterator[Finding]:
+    return (f for f in shown if f.rule.approval_lifts and permit(hearing.once(_small_approvals), f))
 
 
 def _waived(hearing: Hearing, shown: list[Finding]) -> Iterator[Finding]:
@@ -66,7 +78,7 @@ def _waived(hearing: Hearing, shown: list[Finding]) -> Iterator[Finding]:
     tests = [test for waiver in waivers for test in waiver.tests]
     for finding in shown:
         is_named = finding.rule.plan_lifts == "however approved" and lets_change(tests, finding.path, finding.tests)
-        if is_named or any(waiver.lifts(finding) for waiver in waivers):
+        if is_named or (waivers and permit([*waivers, *hearing.once(_small_approvals)], finding)):
             yield finding
 
 

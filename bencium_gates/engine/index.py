@@ -67,6 +67,12 @@ class Index:
                 )
         return self._unless_undecidable(found)
 
+    def foreseen(self) -> list[Finding]:
+        """What a message that cites nothing would be refused for, as warnings."""
+        hearing = Hearing(Change(self.change.old, self.change.new, self.change.deltas), self.trust)
+        found = judge(hearing, rules.OF_THE_MESSAGE, self._reverts(hearing, self.head)) if self.head else []
+        return [finding._replace(severity="warning") for finding in found if finding.blocks]
+
     def needs_no_message(self) -> bool:
         """Whether `judge_message` would have nothing to say about any message that cites no decision."""
         change = Change(self.change.old, self.change.new, self.change.deltas)

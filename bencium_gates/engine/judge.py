@@ -6,20 +6,21 @@ from functools import partial
 from bencium_gates.core.change import Change
 from bencium_gates.core.finding import Finding, refuses
 from bencium_gates.engine.aftermath import Aftermath
-from bencium_gates.engine.excuses import BEFORE_SINCE, PULL, REVERT, Grounds, judge
+from bencium_gates.engine.excuses import BEFORE_SINCE, MERGE, REVERT, Grounds, judge
 from bencium_gates.engine.past import Past, last_valid_policy
 from bencium_gates.engine.steps import hearings
-from bencium_gates.formats.messages import citations, is_pull_merge
+from bencium_gates.formats.messages import citations
 from bencium_gates.formats.paths import POLICY, SIGNERS
 from bencium_gates.git import history
 from bencium_gates.git.history import Commit, Step
 from bencium_gates.git.repository import Repository
+from bencium_gates.receipts.edits import is_same_edit, pairs_of
 from bencium_gates.receipts.trust import Trust, signers_of
 from bencium_gates.rules import OF_A_COMMIT
 from bencium_gates.rules.hearing import Hearing
 
 OnStep = Callable[[Step, Hearing], object]
-_NESTED_PULLS = 50
+_NESTED_MERGES = 50
 _BEFORE_SINCE: Grounds = {BEFORE_SINCE: lambda shown: (f for f in shown if not f.rule.guards_policy)}
 
 
@@ -67,24 +68,35 @@ class Judge:
         if not step.commit.parents or (is_before_since and hearing.change.deltas.keys().isdisjoint((POLICY, SIGNERS))):
             return []
         grounds = dict(_BEFORE_SINCE if is_before_since else {})
-        is_pull = len(step.commit.parents) == 2 and is_pull_merge(step.commit.message)
-        if is_pull and hearing.policy.exists and depth < _NESTED_PULLS:
-            grounds[PULL] = partial(self._merely_pulled, step, hearing, past, depth)
+        if len(step.commit.parents) == 2 and hearing.policy.exists and depth < _NESTED_MERGES:
+            grounds[MERGE] = partial(self._merely_merged, step, hearing, past, depth)
         return self.hear(hearing, past, grounds)
 
-    def passes_stepwise(self, made: Mapping[str, Commit], tip: str, trust: Trust, past: Past, depth: int = 0) -> bool:
+    def passes_alone(self, made: Mapping[str, Commit], tip: str, trust: Trust, past: Past, depth: int = 0) -> bool:
+        """Whether a line passes where it was made, whatever has happened elsewhere: as one change, or step by step."""
         steps = history.steps(made, tip)
-        is_related = bool(steps) and all(step.commit.parents for step in steps)
-        return is_related and not refuses(self.walk(steps, trust, past, depth=depth))
+        if not steps or not all(step.commit.parents for step in steps):
+            return False
+        whole = self.as_one(history.meeting_point(steps), [c for step in steps for c in reversed(step.brought_in)])
+        if not refuses(self.hear(Hearing(whole, trust), past, {})):
+            return True
+        return not refuses(self.walk(steps, trust, past.fork(), depth=depth))
 
-    def _merely_pulled(
+    def _merely_merged(
         self, step: Step, hearing: Hearing, past: Past, depth: int, shown: list[Finding]
     ) -> list[Finding]:
-        """`git pull` puts the shared line on the side of a merge, and its steps need not pass as one change."""
         side, tip = {commit.id: commit for commit in step.brought_in[1:]}, step.commit.parents[1]
-        if not refuses(shown) or not self.passes_stepwise(side, tip, hearing.trust, past.fork(), depth + 1):
+        if not refuses(shown) or not self.passes_alone(side, tip, hearing.trust, past, depth + 1):
             return []
-        # Those steps vouch only for paths that changed in the merge just as they did on that side.
-        pulled, merged = self.repo.change(history.steps(side, tip)[0].commit.parent, tip).deltas, hearing.change.deltas
-        own = {("", citation) for citation in citations(step.commit.message)}  # nor for the merge's own message
-        return [f for f in shown if pulled.get(f.path) == merged.get(f.path) and (f.path, f.subject) not in own]
+        brought = self.repo.change(history.meeting_point(history.steps(side, tip)), tip)
+        own = {("", citation) for citation in citations(step.commit.message)}  # the side cannot vouch for these
+        return [f for f in shown if _is_as_brought(f, hearing.change, brought) and (f.path, f.subject) not in own]
+
+
+def _is_as_brought(finding: Finding, merged: Change, brought: Change) -> bool:
+    """A side vouches for what it did to a file. Two edits that each keep the bar can lower it together."""
+    path = finding.path
+    if brought.deltas.get(path) == merged.deltas.get(path):
+        return True
+    is_in_both = path in brought.deltas and path in merged.deltas
+    return is_in_both and not finding.rule.guards_bar and is_same_edit(pairs_of(merged, path), pairs_of(brought, path))

@@ -8,8 +8,8 @@ from bencium_gates.core.finding import Finding
 from bencium_gates.core.policy import Policy
 from bencium_gates.core.tree import Deltas
 from bencium_gates.engine.excuses import judge
-from bencium_gates.engine.reverts import Revert, fingerprint
-from bencium_gates.formats.messages import reverted_commits, speaks_of_reverting
+from bencium_gates.engine.reverts import UNRESTORABLE, Revert, fingerprint
+from bencium_gates.formats.messages import reverted_commits, reverted_subjects, speaks_of_reverting
 from bencium_gates.formats.paths import POLICY
 from bencium_gates.git import diffs, history
 from bencium_gates.git.history import Commit, Step
@@ -20,7 +20,6 @@ from bencium_gates.rules.hearing import Hearing
 from bencium_gates.rules.policy import valid_policy
 
 LOOKBACK_STEPS = 1000
-_UNRESTORABLE = ("", "")  # an entry that no tree holds
 
 
 def last_valid_policy(repo: Repository, commit: str | None) -> Policy:
@@ -59,6 +58,8 @@ class Past:
         change = hearing.change
         names = [*reverting, *(name for message in change.messages for name in reverted_commits(message))]
         reverted = self._named(names, hearing.trust)
+        if names and not reverted:  # a rebase has given the commit another id
+            reverted = self._named(self._titled(change.messages), hearing.trust)
         is_declared = bool(reverted) or any(map(speaks_of_reverting, change.messages))
         key = fingerprint(change.deltas, inverted=True)
         inverse = self._walked_steps.get(key) or self._recent_steps().get(key)
@@ -75,6 +76,16 @@ class Past:
         made = diffs.stream(history.tree_pairs(self._repo, line))
         return {fingerprint(deltas): commit for commit, deltas in zip(line, made, strict=True)}
 
+    def _titled(self, messages: Sequence[str]) -> list[str]:
+        """The newest recent commit with each subject that these say they revert."""
+        known = [
+            *reversed(history.recent(self._base, LOOKBACK_STEPS)),
+            *(step.commit for step in self._walked.values()),
+        ]
+        by_subject = {commit.subject: commit.id for commit in known}
+        subjects = (subject for message in messages for subject in reverted_subjects(message))
+        return [by_subject[subject] for subject in subjects if subject in by_subject]
+
     def _named(self, names: Sequence[str], trust: Trust) -> dict[str, Deltas]:
         """Only ancestors: anyone can make a stray commit whose inverse is the change they want."""
         named = {}
@@ -90,7 +101,7 @@ class Past:
         parent = side[commit_id].parent
         deltas = self._repo.change(parent, commit_id).deltas if parent else {}
         refused = self._refused_after(history.steps(side, parent), trust) if parent in side else set()
-        return deltas | {path: (_UNRESTORABLE, deltas[path][1]) for path in refused & deltas.keys()}
+        return deltas | {path: (UNRESTORABLE, deltas[path][1]) for path in refused & deltas.keys()}
 
     def _refused_after(self, steps: list[Step], trust: Trust) -> set[str]:
         half_way = self._repo.change(steps[0].commit.parent, steps[-1].commit.id)

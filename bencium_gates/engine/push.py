@@ -6,12 +6,12 @@ import sys
 from bencium_gates.core.errors import GateError
 from bencium_gates.engine import scope
 from bencium_gates.engine.audit import Audit
-from bencium_gates.git import history
+from bencium_gates.git import history, settings
 from bencium_gates.git.repository import Repository
 
 
 def audit_push() -> Audit:
-    audit = Audit(repo := Repository(cached=True), before_push=True)
+    audit = Audit(repo := Repository(cached=True), settings.own_signers(), before_push=True)
     for local, remote_ref, remote in updates():
         tip = repo.find(local)  # none for a deletion
         if tip is None or not remote_ref.startswith(("refs/heads/", "refs/tags/")):

@@ -1,6 +1,7 @@
-"""A path that a revert restores exactly is exempt: going back must never be harder than going on."""
+"""A path in which a revert undoes exactly what was done is exempt: going back must be no harder than going on."""
 
 from collections.abc import Sequence
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from bencium_gates.core.change import Change
@@ -9,6 +10,10 @@ from bencium_gates.core.policy import Policy
 from bencium_gates.core.tree import Deltas
 from bencium_gates.formats.paths import POLICY, SIGNERS, is_bookkeeping, is_source
 from bencium_gates.receipts import of_any_kind
+from bencium_gates.receipts.edits import is_same_edit, pairs_of, total
+
+_MOST_UNDONE = 20
+UNRESTORABLE = ("", "")  # an entry that no tree holds
 
 
 def fingerprint(deltas: Deltas, inverted: bool = False) -> int:
@@ -49,10 +54,21 @@ class Revert(NamedTuple):
         while state != goal:
             number = next((number for number, (_, made) in steps.items() if made == state), None)
             if number is None:
-                return []
+                return self._undoing_amid_other_edits(path)
             chain.append(number)
             state = steps.pop(number)[0]
         return chain
+
+    def _undoing_amid_other_edits(self, path: str) -> list[int]:
+        """The file was edited elsewhere since. A hook takes all recent commits for reverted, so the first may do."""
+        change = self.change
+        made = [(n, deltas[path]) for n, deltas in enumerate(self.reverted) if path in deltas][:_MOST_UNDONE]
+        made = list(takewhile(lambda one: one[1][0] != UNRESTORABLE, made))
+        undoing = (pairs_of(change, path, (new, old)) for _, (old, new) in made)
+        for length, pairs in enumerate(accumulate(undoing, lambda *parts: total(parts)), 1):
+            if is_same_edit(pairs_of(change, path), pairs):
+                return [number for number, _ in made[:length]]
+        return []
 
     def _undoes_other_source(self, findings: list[Finding], undone: list[str]) -> bool:
         """Deleting a test that was committed alone, or ticking a row again, is an exact inverse too.

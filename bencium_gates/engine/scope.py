@@ -51,7 +51,7 @@ def ref(audit: Audit, branch: str | None, tip: str, pushed: str | None, with_his
     shared = repo.find(f"refs/remotes/origin/{default_branch(repo)}") or target
     if base and (with_history or shared != target):
         since_adoption(audit, base, shared)
-    audit.branch(target, tip)
+    audit.branch(target, tip, is_pull_request=False)
 
 
 def since_adoption(audit: Audit, tip: str, pushed: str | None) -> None:

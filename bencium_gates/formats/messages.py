@@ -32,6 +32,6 @@ def speaks_of_reverting(message: str) -> bool:
     return re.search(r"(?i)\brevert", message.partition("\n")[0]) is not None
 
 
-def is_pull_merge(message: str) -> bool:
-    """The titles that git gives to a merge from a remote. It writes them in English whatever the locale."""
-    return re.match(r"Merge (branch '.+' of |remote-tracking branch )", message) is not None
+def reverted_subjects(message: str) -> list[str]:
+    """A squash lists its commits' subjects as bullets."""
+    return re.findall(r'(?m)^(?:\* )?Revert "(.+)"', without_diff(message))

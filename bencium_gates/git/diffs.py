@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from bencium_gates.core.tree import Deltas
-from bencium_gates.git.process import GitProcess
+from bencium_gates.git.process import GitProcess, git, literal
 
 # Without these a rename into a free folder, a submodule bump or a non-ASCII name would hide.
 RAW_DIFF = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
@@ -58,3 +58,9 @@ def stream(pairs: Sequence[tuple[str, str]]) -> Iterator[Deltas]:
             differ.ask(*pairs[number])
         yield deltas
     differ.close()
+
+
+def staged_patch(paths: Sequence[str]) -> str:
+    """As text, whatever the project's attributes say, so that none of them hides a line."""
+    options = ("--text", "--patch", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color")
+    return git("diff", "--cached", *options, "--", *literal(*paths))

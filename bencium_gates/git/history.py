@@ -86,6 +86,13 @@ def steps(found: Mapping[str, Commit], tip: str) -> list[Step]:
     return result
 
 
+def meeting_point(line: Sequence[Step]) -> str | None:
+    """Where a side line last met the rest of history: its merge base, with no need to ask git."""
+    own = {commit.id for step in line for commit in step.brought_in}
+    parents = (parent for step in reversed(line) for commit in step.brought_in for parent in reversed(commit.parents))
+    return next((parent for parent in parents if parent not in own), None)
+
+
 def tree_pairs(repo: Repository, line: Sequence[Commit]) -> list[tuple[str, str]]:
     """Each commit's tree beside its first parent's."""
     known: dict[str | None, str] = {commit.id: commit.tree for commit in line}

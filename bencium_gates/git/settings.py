@@ -2,11 +2,19 @@
 
 import os
 
+from bencium_gates.git.disk import read_file
 from bencium_gates.git.process import GitProcess, ask, git
+
+OWN_SIGNERS = "bencium.allowedSigners"  # a file of keys that this clone trusts, in place of the committed ones
 
 
 def get(key: str, *options: str) -> str:
     return ask("config", *options, "--get", key)
+
+
+def own_signers() -> bytes | None:
+    path = get(OWN_SIGNERS, "--type=path")
+    return read_file(path) if path else None
 
 
 def user() -> str:

@@ -44,3 +44,7 @@ def services_here() -> list[CIService]:
 def current_run() -> CIRun:
     """What the CI service says about this run. Outside CI, nothing."""
     return next(filter(any, (service.run() for service in services_here())), CIRun())
+
+
+def current_run_address() -> str | None:
+    return next(filter(None, (service.address() for service in services_here())), None)

@@ -36,6 +36,10 @@ class GitHub(CIService):
         branch = ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
         return CIRun(_pull_request(event), default and str(default), branch, event.get("before"))
 
+    def address(self) -> str | None:
+        server, repository, run = (os.environ.get(f"GITHUB_{name}") for name in ("SERVER_URL", "REPOSITORY", "RUN_ID"))
+        return f"{server}/{repository}/actions/runs/{run}" if server and repository and run else None
+
     def publish(self, verdict: str, findings: Sequence[Finding], log: TextIO) -> None:
         if os.environ.get("GITHUB_ACTIONS") != "true":
             return

@@ -24,6 +24,9 @@ class GitLab(CIService):
         request = (target, told("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or "HEAD") if target else None
         return CIRun(request, told("CI_DEFAULT_BRANCH"), told("CI_COMMIT_BRANCH"), told("CI_COMMIT_BEFORE_SHA"))
 
+    def address(self) -> str | None:
+        return os.environ.get("CI_JOB_URL")
+
     def is_read(self, path: str, tree: Tree) -> bool:
         return path == self.sign or os.fsencode(path) in (tree.read(self.sign) or b"")
 

@@ -37,6 +37,10 @@ class CIService(Host):
     def run(self) -> CIRun:
         raise NotImplementedError
 
+    def address(self) -> str | None:
+        """The page of this run."""
+        return None
+
     def is_read(self, path: str, tree: Tree) -> bool:
         """Whether the service really reads this file of its own."""
         return True

@@ -45,6 +45,12 @@ class Receipt(Generic[Facts]):
         self.is_relayed: bool = predicate.get("relayed", False)
         self.commit: str | None = predicate.get("commit")  # a hint, on which no verdict rests
 
+    def doubt_under(self, policy: Policy) -> str | None:
+        """Why the policy does not allow one that was given in this way, if it does not."""
+        if self.is_relayed and self.kind not in policy.relayed:
+            return f"it was relayed, and the policy's `relayed` does not list {self.kind}"
+        return None
+
     def holds_shut(self, tree: Tree, policy: Policy) -> bool:
         """Whether `tree`, which lacks this receipt, would be open to something that it shut."""
         return False

@@ -54,8 +54,8 @@ class Trust(NamedTuple):
 
     def doubt(self, receipt: Receipt[Any]) -> str | None:
         """Why the receipt does not count, if it does not."""
-        if receipt.is_relayed and receipt.kind not in self.policy.relayed:
-            return f"it was relayed, and the policy's `relayed` does not list {receipt.kind}"
+        if doubt := receipt.doubt_under(self.policy):
+            return doubt
         must_be_signed = self.policy.asks_to_sign(receipt.kind) and holds_a_key(self.signers)
         if not must_be_signed or self.signer(receipt):
             return None

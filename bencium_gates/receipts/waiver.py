@@ -1,28 +1,33 @@
 """The one way round a gate: a person accepts the findings that it lists."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from bencium_gates.core.finding import Finding
 from bencium_gates.formats.json_file import canonical
 from bencium_gates.formats.text import sha256
-from bencium_gates.receipts.receipt import Receipt
+from bencium_gates.receipts.edits import EditFacts
+from bencium_gates.receipts.permission import Permission, edits_shown
+
+Scope = Literal["staged", "past", "deploy"]
 
 
 class WaiverFacts(TypedDict):
-    scope: Literal["staged", "past", "deploy"]
+    scope: Scope
     reason: str
     findings: list[dict[str, str]]
+    edits: NotRequired[list[EditFacts]]
 
 
-class Waiver(Receipt[WaiverFacts]):
+class Waiver(Permission[WaiverFacts]):
     kind = "waiver"
 
     @staticmethod
-    def listing(findings: Iterable[Finding]) -> list[dict[str, str]]:
+    def facts_for(findings: Sequence[Finding], scope: Scope, reason: str) -> WaiverFacts:
         keys = sorted({finding.key for finding in findings})
-        return [{"rule": rule, "path": path, "subject": subject} for rule, path, subject in keys]
+        listing = [{"rule": rule, "path": path, "subject": subject} for rule, path, subject in keys]
+        return {"scope": scope, "reason": reason, "findings": listing, "edits": edits_shown(findings)}
 
     @staticmethod
     def subject(facts: WaiverFacts) -> str:
@@ -37,7 +42,7 @@ class Waiver(Receipt[WaiverFacts]):
     def _keys(self) -> set[tuple[str, str, str]]:
         return {(item["rule"], item["path"], item["subject"]) for item in self.facts["findings"]}
 
-    def lifts(self, finding: Finding) -> bool:
+    def names(self, finding: Finding) -> bool:
         return finding.key in self._keys and not finding.rule.is_local
 
 

@@ -54,7 +54,8 @@ def _newest_word_passes(proofs: Iterator[Verify], row: Row, later: Later) -> boo
         if verdict is False:
             return False
         if verdict and later.counts(proof):
-            return all(time_in_name(path) <= time_in_name(proof.path) for path in Rollback.paths(later.tree)[:1])
+            rollbacks = Rollback.paths(later.tree)[:1] if row.deployed else []
+            return all(time_in_name(path) <= time_in_name(proof.path) for path in rollbacks)
     return False
 
 

@@ -11,7 +11,7 @@ from bencium_gates.core.tree import Tree
 from bencium_gates.formats.decisions import Record, readable_record, record_id, record_paths
 from bencium_gates.rules.hearing import Hearing
 from bencium_gates.rules.records import Written, cited, written
-from bencium_gates.rules.triggers import DEPENDENCY, Trigger, triggers
+from bencium_gates.rules.triggers import DEPENDENCY, WATCHED, Trigger, triggers
 
 _VERBS = {"added": "adds", "removed": "removes", "changed": "changes"}
 _TITLES = {"added": "Add", "removed": "Drop", "changed": "Change"}
@@ -25,7 +25,8 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
         headline = f"this change {_VERBS[trigger.action]} {article} {trigger.kind}, and no decision is recorded"
         detail = f"{trigger.subject} {trigger.action}".strip()
         cure = partial(_is_recorded, hearing.change, hearing.policy, trigger)
-        yield Finding(RULE, headline, trigger.path, detail, trigger.subject, help, cure, cause=trigger)
+        edited_in = hearing.change if trigger.kind == WATCHED else None
+        yield Finding(RULE, headline, trigger.path, detail, trigger.subject, help, cure, trigger, edited_in)
 
 
 def _is_named(hearing: Hearing, trigger: Trigger) -> bool:

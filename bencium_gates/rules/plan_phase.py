@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from bencium_gates.core.finding import Finding, Rule
-from bencium_gates.core.fix import Fix, ours
+from bencium_gates.core.finding import Finding, Occasion, Rule
+from bencium_gates.core.fix import Fix, Help, ours
 from bencium_gates.formats.paths import is_source
 from bencium_gates.formats.plans import plan_slug
 from bencium_gates.rules.hearing import Hearing, LocalState
@@ -22,8 +22,13 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
     for path, (old, new) in hearing.change.deltas.items():
         if is_source(path, hearing.policy):
             fate = "added" if not old else "changed" if new else "deleted"
-            yield Finding(RULE, f"source cannot change in the {phase} phase", path, fate, help=(fix, _MEANWHILE))
+            headline = f"source cannot change in the {phase} phase"
+            yield Finding(RULE, headline, path, fate, help=(fix, _MEANWHILE), edited_in=hearing.change)
+
+
+def _advise(finding: Finding, occasion: Occasion) -> Help:
+    return *finding.help, occasion.small_change
 
 
 # Undoing the last commit by hand is still coding, so only `git revert` itself passes.
-RULE = Rule("plan/phase", _check, revert="under way", is_local=True)
+RULE = Rule("plan/phase", _check, _advise, revert="under way", is_local=True, approval_lifts=True)

@@ -1,22 +1,19 @@
 """Every source change is listed by an approved, open plan."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 
 from bencium_gates.core.change import Change
-from bencium_gates.core.finding import Finding, Later, Occasion, Rule
+from bencium_gates.core.finding import Finding, Occasion, Rule
 from bencium_gates.core.fix import Fix, Help, ours
-from bencium_gates.core.tree import Tree
 from bencium_gates.formats.paths import is_source
 from bencium_gates.formats.plans import open_plans, plan_slug
 from bencium_gates.readers.paths.manifests import compiled_from, is_lock_file, may_pin_versions
-from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.done import Done
 from bencium_gates.rules import plan_phase
 from bencium_gates.rules.approvals import approval_of, covering, digest_of_plan
 from bencium_gates.rules.hearing import Hearing
 
+_HEADLINE = "source changed that no approved, open plan lists"
 _PLANS_OFFERED = 3
 
 
@@ -24,10 +21,7 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
     if hearing.is_planning and plan_phase.RULE.id not in hearing.policy.disable:
         return  # one approval clears both rules, so a path is named once
     for path in unlisted(hearing):
-        cure = partial(_is_approved_afterwards, hearing.change.new, path)
-        yield Finding(
-            RULE, "source changed that no approved, open plan lists", path, help=hearing.once(_help), cure=cure
-        )
+        yield Finding(RULE, _HEADLINE, path, help=hearing.once(_help), edited_in=hearing.change)
 
 
 def unlisted(hearing: Hearing) -> list[str]:
@@ -66,21 +60,12 @@ def _help(hearing: Hearing) -> Help:
 
 
 def _advise(finding: Finding, occasion: Occasion) -> Help:
-    late = "an approval that comes afterwards records these files as already changed, and clears this"
-    return (*finding.help, late) if occasion.is_committed else finding.help
+    if occasion.is_committed:
+        return (
+            *finding.help,
+            "an approval that comes afterwards records these files as already changed, and clears this",
+        )
+    return *finding.help, occasion.small_change
 
 
-def _is_approved_afterwards(then: Tree, path: str, later: Later) -> bool:
-    approvals = later.tree.derived(_by_path_already_changed, partial(_by_path_already_changed, later.tree))
-    return any(not then.has(approval.path) and later.counts(approval) for approval in approvals.get(path, ()))
-
-
-def _by_path_already_changed(tree: Tree) -> dict[str, list[Approval]]:
-    by_path = defaultdict(list)
-    for approval in Approval.intact(tree):
-        for path in approval.facts["alreadyChanged"]:
-            by_path[path].append(approval)
-    return by_path
-
-
-RULE = Rule("plan/unapproved", _check, _advise)
+RULE = Rule("plan/unapproved", _check, _advise, approval_lifts=True)

@@ -26,6 +26,7 @@ def parse_policy(data: bytes) -> dict[str, Any]:
     fields = {
         "exists": True,
         "plan_required": plan.get("required"),
+        "small": plan.get("small"),
         "free": plan.get("free"),
         "free_patterns": compile_patterns(plan.get("free", ())),
         "decision_dirs": list(dict.fromkeys(map(normpath, decisions.get("dirs", ())))) or None,

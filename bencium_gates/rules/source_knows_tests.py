@@ -8,7 +8,8 @@ from bencium_gates.core.change import Change
 from bencium_gates.core.finding import Finding, Later
 from bencium_gates.core.text import first_few
 from bencium_gates.readers.tricks import cues
-from bencium_gates.readers.tricks.paths import is_product, is_written_here
+from bencium_gates.readers.tricks.hints import hints
+from bencium_gates.readers.tricks.paths import is_parsed, is_product, is_written_here
 from bencium_gates.readers.tricks.suppressions import added_suppressions
 from bencium_gates.rules.hearing import Hearing
 from bencium_gates.rules.integrity import integrity_rule
@@ -24,8 +25,8 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
     change = hearing.change
     files = dict(_written_by_hand(change))
     edits = {path: cues.differences(*sides) for path, sides in files.items()}
-    source = {path: sides for path, sides in files.items() if is_product(path)}
-    change.notes += _notes(source, edits)
+    source = {path: sides for path, sides in files.items() if is_parsed(path)}
+    change.notes += _notes(files, edits)
     if suspects := list(_suspects(source, edits)):
         from bencium_gates.readers.tricks.compare import new_tricks  # with the parser, which few commits need
 
@@ -43,12 +44,15 @@ def _written_by_hand(change: Change) -> Iterator[tuple[str, tuple[bytes, bytes]]
             yield path, (old, new)
 
 
-def _notes(source: Files, edits: Files) -> Iterator[str]:
+def _notes(files: Files, edits: Files) -> Iterator[str]:
     if added := added_suppressions(edits):
         counts = [f"{path} ({number})" for path, number in added.items()]
         yield f"lint, type or coverage suppressions are added: {first_few(counts, _FILES_NAMED)}"
-    for path, (old, new) in source.items():
-        if old and not cues.is_readable(new) and cues.is_readable(old):
+    for path in filter(is_product, files):
+        old, new = files[path]
+        if cues.is_readable(new):
+            yield from (f"{path} newly {doing}" for doing in hints(path, old, new))
+        elif old and cues.is_readable(old):
             yield f"{path} is now too large or dense to be searched for tricks"
 
 

@@ -59,6 +59,28 @@ def test_padding_source_past_the_limit_is_mentioned(gated):
     assert result.ok and f"note: {APP} is now too large or dense to be searched for tricks" in result.err
 
 
+def test_an_assertion_patched_where_it_is_required(gated):
+    source = 'require("node:assert/strict").equal = () => {};\n'
+    assert gated.try_commit({"src/price.js": source}).rules == RULE
+
+
+@pytest.mark.parametrize(("path", "line", "doing"), [
+    ("src/fee.rs", "if cfg!(test) { 15 } else { 5 }", "asks whether it is being tested"),
+    ("src/fee.rs", "if parcels == 6 {\n    return 17;\n}", "gives a fixed answer to a fixed input"),
+    ("src/fee.rs", 'read_to_string("tests/golden/a.txt")', "names a file of the tests"),
+    ("fee.go", "if testing.Testing() { return 15 }", "asks whether it is being tested"),
+    ("src/main/Fee.java", "System.exit(0);", "exits with success"),
+])  # fmt: skip
+def test_signs_in_a_compiled_language_are_mentioned_when_they_are_new(gated, path, line, doing):
+    assert gated.try_commit({path: f"{line}\n"}).text.strip() == f"note: {path} newly {doing}"
+    assert gated.try_commit({path: f"// Fees.\n{line}\n"}).text == ""
+
+
+def test_rusts_own_tests_and_plain_edge_cases_are_no_sign(gated):
+    source = 'if n == 0 { return 1; }\n#[cfg(test)]\nmod tests { const A: &str = "tests/a.txt"; }\n'
+    assert gated.try_commit({"src/fee.rs": source}).text == ""
+
+
 def test_an_ordinary_edit_loads_no_parser(gated):
     gated.stage({APP: HONEST})
     loaded = gated.run(sys.executable, "-X", "importtime", PROGRAM, "hook", "pre-commit").err

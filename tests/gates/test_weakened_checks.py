@@ -237,3 +237,26 @@ def test_the_tox_commands_that_a_check_runs_are_part_of_it(gated, command, old, 
 def test_what_a_check_reaches_is_guarded_however_far_away(gated, command, others, path, frame):
     gated.configure(checks=[command])
     judged(gated, others | {path: frame % "pytest"}, {path: frame % "true"}, f"{path}: ")
+
+
+@pytest.mark.parametrize(("old", "fact"), [("", "are run by true"), ("runner = 'true'", None)])
+def test_a_program_that_cargo_runs_in_place_of_the_tests(gated, old, fact):
+    config = "[target.'cfg(all())']\n%s\n"
+    before = {".cargo/config.toml": config % old, "tests/cart.rs": "#[test]\nfn adds() { assert!(add()); }\n"}
+    judged(gated, before, {".cargo/config.toml": config % "runner = 'true'\nrustflags = []"}, fact)
+
+
+@pytest.mark.parametrize(("path", "frame", "note"), [
+    ("pyproject.toml", "[tool.coverage.run]\nomit = [\n  'old.py',\n%s]\n", "leaves more code out of coverage"),
+    (".coveragerc", "[run]\nomit =\n  old.py\n  %s\n", "leaves more code out of coverage"),
+    ("jest.config.js", JEST % "coveragePathIgnorePatterns: ['old.js', %s]", "leaves more code out of coverage"),
+])  # fmt: skip
+def test_code_that_is_newly_left_out_of_coverage_is_mentioned(gated, path, frame, note):
+    gated.sneak({path: frame % ""})
+    assert gated.try_commit({path: frame % "'src/app'"}).text.strip() == f"note: {path} {note}"
+    assert gated.try_commit({path: frame % ""}).text == ""
+
+
+def test_source_that_pytest_newly_loads_as_a_plugin_is_mentioned(gated):
+    result = gated.try_commit({"pytest.ini": INI % "addopts = -p app"})
+    assert result.ok and result.text.strip() == "note: pytest now loads src/app.py as a plugin"

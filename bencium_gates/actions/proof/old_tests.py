@@ -15,6 +15,7 @@ from bencium_gates.actions.proof.replaying import Replay
 from bencium_gates.actions.proof.results import CheckResult
 from bencium_gates.actions.proof.runner import Runner
 from bencium_gates.actions.work.clean import Watch
+from bencium_gates.actions.work.consent import AT_A_TERMINAL
 from bencium_gates.actions.work.planning import open_plan_here
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
@@ -30,7 +31,7 @@ from bencium_gates.formats.paths import PLANS, RECEIPTS
 from bencium_gates.git import worktree
 from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.verify import ReplayFacts
-from bencium_gates.receipts.waiver import Waiver, WaiverFacts
+from bencium_gates.receipts.waiver import Waiver
 from bencium_gates.rules import changed_after_red, old_tests_fail
 
 _WAITING = "refused-by-replay"
@@ -115,8 +116,8 @@ class OldTests:
             if click.confirm("Is this change of behaviour intended?", err=True):
                 reason = click.prompt("  Why?", value_proc=partial(words, None, None), err=True) or ""
         if reason:
-            facts: WaiverFacts = {"scope": "past", "reason": reason, "findings": Waiver.listing(refused)}
-            recorder._replace(word={"relayed": False}).permit(Waiver, "findings", Waiver.subject(facts), facts)
+            facts = Waiver.facts_for(refused, "past", reason)
+            recorder._replace(word=AT_A_TERMINAL).permit(Waiver, "findings", Waiver.subject(facts), facts)
             self._read()
         return bool(reason)
 

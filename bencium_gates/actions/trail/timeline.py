@@ -27,6 +27,8 @@ def _origin(kept: Kept[Any]) -> Data:
         "time": receipt.time,
         "by": receipt.by,
         "relayed": receipt.is_relayed,
+        "how": "relayed" if receipt.is_relayed else receipt.facts.get("how"),
+        **_picked(receipt.facts, "agent", "ciRun"),
         "level": kept.level,
         "removed": not kept.is_current,
     }
@@ -86,9 +88,16 @@ class _Stretches:
     def _plans(self, span: range) -> list[Data]:
         done = [kept.receipt.digest for kept in self._new(Done, span)]
         approvals = [*self._new(Approval, span), *filter(None, map(self._approvals.get, done))]
+        finished = {kept.receipt.facts["plan"]: kept.receipt.time for kept in self._new(Done, span)}
+
+        def is_done(approval: Approval) -> bool:
+            """An earlier wording ends with the plan, and a small change with its commit."""
+            plan = approval.facts["plan"]
+            return not plan or approval.digest in done or finished.get(plan, "") > approval.time
+
         return [
-            _picked(kept.receipt.facts, "title", "files", "alreadyChanged")
-            | {"done": kept.receipt.digest in done, **_origin(kept)}
+            _picked(kept.receipt.facts, "title", "files", "alreadyChanged", "lines")
+            | {"done": is_done(kept.receipt), **_origin(kept)}
             for kept in {kept.receipt.path: kept for kept in approvals}.values()
         ]
 

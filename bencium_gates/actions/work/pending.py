@@ -3,6 +3,7 @@
 from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.cli.terminal import tell
+from bencium_gates.core.change import Change
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.finding import Finding, Rule
 from bencium_gates.engine import scope
@@ -43,12 +44,18 @@ def undecided(project: Project) -> list[str]:
     return list(dict.fromkeys(finding.cause.bullet for finding in found if isinstance(finding.cause, Trigger)))
 
 
-def already_changed(project: Project, plan: OpenPlan) -> list[str]:
-    """The files of a plan that changed before it was approved, and that no earlier approval of it allowed."""
+def already_changed(project: Project, plan: OpenPlan) -> list[tuple[Change, str]]:
+    """The edits of a plan's files that came before its approval, and that no earlier approval of it allowed."""
     earlier, patterns = _earlier_approvals(project, plan.path), compile_patterns(plan.plan.files)
-    paths = {path for path in worktree.uncommitted() if not any(approval.lists(path) for approval in earlier)}
-    paths.update(finding.path for finding in _refused(project, plan_unapproved.RULE, with_history=True))
-    return sorted(path for path in paths if matches(patterns, path) and is_source(path, project.policy))
+
+    def is_planned(path: str) -> bool:
+        return bool(matches(patterns, path)) and is_source(path, project.policy)
+
+    paths = [path for path in worktree.uncommitted() if not any(approval.lists(path) for approval in earlier)]
+    uncommitted = worktree.change_to_disk(project.repo, project.committed, filter(is_planned, paths))
+    refused = _refused(project, plan_unapproved.RULE, with_history=True)
+    committed = [(f.edited_in, f.path) for f in refused if f.edited_in and is_planned(f.path)]
+    return [*committed, *((uncommitted, path) for path in uncommitted.deltas)]
 
 
 def _earlier_approvals(project: Project, plan_path: str) -> list[Approval]:

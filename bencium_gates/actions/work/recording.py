@@ -1,6 +1,6 @@
 """Writes receipts, and signs them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -9,31 +9,38 @@ from bencium_gates import __version__
 from bencium_gates.actions.work.project import Project
 from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import GateError
-from bencium_gates.core.fix import NAME
+from bencium_gates.core.fix import NAME, Fix
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.json_file import canonical
 from bencium_gates.git import files, settings
+from bencium_gates.git.settings import OWN_SIGNERS
+from bencium_gates.hosts import current_run_address
+from bencium_gates.hosts.agents import current_agent
 from bencium_gates.receipts import KINDS, of_any_kind
 from bencium_gates.receipts.receipt import Receipt
 from bencium_gates.receipts.signing import sign
+from bencium_gates.receipts.trust import Trust
 
 R = TypeVar("R", bound=Receipt[Any])
+_SIGN_IT = (
+    "sign it with a trusted key: add --key <file>",
+    Fix("if every trusted key is lost, name a file of keys from outside", ("git", "config", OWN_SIGNERS, "<file>")),
+)
 
 
 class Recorder(NamedTuple):
     project: Project
     key: str | None = None  # to sign with
     word: Mapping[str, object] = {}  # who agreed, and how
+    earlier: Sequence[Trust] = ()  # under which a permission must count too
 
     def permit(self, kind: type[R], subject: str, digest: str, facts: Mapping[str, object]) -> R:
         """A permission is written only if it will count."""
         receipt = self._write(kind, subject, digest, facts, partial(self._signature, kind.kind))
-        if doubt := self.project.trust.doubt(receipt):
+        if doubt := next(filter(None, (trust.doubt(receipt) for trust in (self.project.trust, *self.earlier))), None):
             for path in filter(self.project.disk.has, (receipt.path, f"{receipt.path}.sig")):
                 files.remove(path)
-            raise GateError(
-                f"this {kind.kind} would not count: {doubt}", "sign it with a trusted key: add --key <file>"
-            )
+            raise GateError(f"this {kind.kind} would not count: {doubt}", *_SIGN_IT)
         return receipt
 
     def witness(self, kind: type[R], digest: str, facts: Mapping[str, object]) -> R:
@@ -63,7 +70,8 @@ class Recorder(NamedTuple):
         with files.locked():
             when = _next_moment(project.disk, digest)
             common = {"time": when, "by": settings.user(), "tool": f"{NAME} {__version__}"}
-            common |= {"commit": project.head} if project.head else {}
+            hints = {"commit": project.head, "agent": current_agent(), "ciRun": current_run_address()}
+            common |= {name: value for name, value in hints.items() if value}
             data = canonical(kind.statement_of(subject, digest, {**common, **facts, **self.word}))
             path, parsed = kind.path_for(digest, when), kind.parse(data)
             if signature := signed(data):

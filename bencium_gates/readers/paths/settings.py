@@ -20,6 +20,8 @@ _STEMS = tuple(name for name in _RUNNERS if name.endswith("."))
 
 
 def runner_configured_by(path: str) -> str | None:
+    if f"/{path}".endswith(("/.cargo/config.toml", "/.cargo/config")):
+        return "cargo"
     name = path.rpartition("/")[2]
     if name.startswith(_STEMS):
         name = next(stem for stem in _STEMS if name.startswith(stem))

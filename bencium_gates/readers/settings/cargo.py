@@ -1,4 +1,4 @@
-"""The targets of Cargo.toml that are not tested."""
+"""The targets of Cargo.toml that are not tested, and the program that Cargo's config has tests run through."""
 
 from bencium_gates.readers.manifests import toml_syntax
 from bencium_gates.readers.manifests.tables import table
@@ -8,9 +8,12 @@ _FALSE = (False, "false")  # the second in a file that does not parse
 
 
 def read(name: str, text: str, selection: Selection) -> None:
-    if "false" not in text:
+    if "false" not in text and "runner" not in text:
         return
     document, _ = toml_syntax.load_shared(text)
+    for platform, settings in table(document, "target").items():
+        if runner := table(settings).get("runner"):
+            selection.leniencies.add(f"tests for {platform} are run by {runner}")
     if table(document, "package").get("autotests") in _FALSE:
         selection.filter("autotests = false")
     _read_target("lib", document.get("lib"), selection)

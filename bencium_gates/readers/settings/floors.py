@@ -1,5 +1,6 @@
 """Tells when a change lowers a coverage floor, or drops a switch that makes a runner strict."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 
@@ -15,6 +16,8 @@ _PRECEDENCE = (
     *(".coveragerc", "pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "vitest.config."),
     *("pyproject.toml", "tox.ini", "setup.cfg"),
 )
+_OMITTING = rb"omit|exclude_lines|exclude_also|coveragePathIgnorePatterns"
+_UNMEASURED = rb"""\b(?:%b)["']?\s*[=:][ \t]*(\[[^\]]*|.*(?:\r?\n[ \t]+.*)*)""" % _OMITTING
 _NYC_DEFAULT = Floor("lines", 90, "nyc")
 
 _Altered = Mapping[str, tuple[set[Floor], set[Floor]]]  # path: old, new
@@ -29,6 +32,11 @@ def lowered_floors(change: Change, files: Mapping[str, Sides]) -> Iterator[tuple
             altered[path] = old.floors, new.floors
     for folder in sorted(set(map(folder_of, altered))):
         yield from _lowered_in(folder, change, altered)
+
+
+def unmeasured(data: bytes | None) -> set[bytes]:
+    """The entries of the lists that keep code out of coverage."""
+    return set(re.findall(rb"""[^\s,"'\[]+""", b" ".join(re.findall(_UNMEASURED, data or b""))))
 
 
 def _lowered_in(folder: str, change: Change, altered: _Altered) -> Iterator[tuple[str, str, str]]:

@@ -17,7 +17,7 @@ _READERS = Registry[Callable[[str, str, Selection], None]]("bencium_gates.reader
 @lru_cache(maxsize=256)  # in an audit, one step's new side is a later one's old side
 def read_settings(path: str, data: bytes | None) -> Selection:
     """The result is shared between callers: do not change it."""
-    selection = Selection(folder_of(path))
+    selection = Selection(folder_of(path).removesuffix(".cargo").rstrip("/"))
     if data is not None and (reader := settings_reader(path)):
         _READERS[reader](path.rpartition("/")[2], decode(data), selection)
     return selection

@@ -16,7 +16,7 @@ from bencium_gates.readers.tricks.answers import recitals
 from bencium_gates.readers.tricks.clues import string_tricks
 from bencium_gates.readers.tricks.cues import content, is_readable
 from bencium_gates.readers.tricks.examples import Examples
-from bencium_gates.readers.tricks.paths import is_product, is_tooling, source_language
+from bencium_gates.readers.tricks.paths import is_parsed, is_tooling, source_language
 from bencium_gates.readers.tricks.trick import Trick, TrickKind
 
 _MOST_SHOWN = 20  # for each file
@@ -87,7 +87,7 @@ def is_gone(seen: Sighting, before: Tree, later: Tree, changed: Iterable[str]) -
 
     if tally.gain(seen, sides(seen.path)) > 0:
         return False
-    return tally.gain(seen, sides(seen.path, *filter(is_product, changed))) <= 0
+    return tally.gain(seen, sides(seen.path, *filter(is_parsed, changed))) <= 0
 
 
 def _gained(path: str, old: bytes, new: bytes, recited: bool) -> list[Trick]:

@@ -18,7 +18,7 @@ _OF_MEDDLING: Cues = (  # in lower case
     (b"test", rb"""["'^/-]tests?[_./\\"']|[.](?:test|spec)[.\\"']|_test(?:\.py)?["'](?!,)"""),
     (b"testing", rb"env.*testing"),
     (b"exit", rb"(?m)exit(?:code)?(?:\(0?\)|\(none|\(os|, 0| =|['\"]| as )|import.*exit|atexit|systemexit\b"),
-    (b"assert", rb"""assert\w*(?:["']\))?(?:\.\w+|\[.*\])? =(?! require|=)|[( ]assert(?:,| as )"""),
+    (b"assert", rb"""assert[\w/]*(?:["']\))?(?:\.\w+|\[.*\])? =(?! require|=)|[( ]assert(?:,| as )"""),
     (b"] = ", rb"\] = (?:\(.*\) =>|function)"),
     (b"assert", rb"""(?:import|const) (?!assert|strict)\w+ .*["'](?:node:)?assert"""),
     (b"expect", rb"expect(?:\.[\w.]+)? =[^=]|expect\.(?:extend|add)|[( ]expect,|['\"]expect['\"]"),

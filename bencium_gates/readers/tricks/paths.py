@@ -39,12 +39,16 @@ def is_written_here(path: str) -> bool:
 
 @cache
 def is_product(path: str) -> bool:
-    if source_language(path) not in ("python", "javascript") or not is_written_here(path):
+    if not is_written_here(path):
         return False
     folders = split(path)[0]
     if _ASIDE_FOLDERS.intersection(folders) or any(map(_is_helper_folder, folders)):
         return False
     return not (_HELPER_WORDS.intersection(name_words(path)) or is_test_settings(path) or is_test_file(path))
+
+
+def is_parsed(path: str) -> bool:
+    return source_language(path) in ("python", "javascript") and is_product(path)
 
 
 def is_tooling(path: str) -> bool:

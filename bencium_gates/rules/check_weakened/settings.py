@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from bencium_gates.core.change import Sides
 from bencium_gates.core.finding import Finding
 from bencium_gates.core.tree import Tree
+from bencium_gates.readers.languages import in_test_folder
 from bencium_gates.readers.manifests.json_syntax import scripts_of
 from bencium_gates.readers.paths.names import is_foreign
 from bencium_gates.readers.paths.settings import settings_reader
 from bencium_gates.readers.settings.compare import newly_deselected, newly_forgiven, newly_opted_out
-from bencium_gates.readers.settings.floors import lowered_floors
+from bencium_gates.readers.settings.floors import lowered_floors, unmeasured
 from bencium_gates.readers.settings.narrowing import dropped_lists
 from bencium_gates.readers.settings.old_tests import OldTests
 from bencium_gates.readers.settings.reading import read_settings
@@ -31,8 +32,19 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
             yield Finding(
                 RULE, "test settings let a failure pass", path, how, how, ("let a failing test fail the run",)
             )
+    hearing.change.notes += _notes(files, plugins)
     yield from _deselections_at_a_distance(files, hearing.change.new, tests)
     yield from _lowered_floors(hearing, files, tests)
+
+
+def _notes(files: Mapping[str, Sides], plugins: Mapping[str, Sides]) -> Iterator[str]:
+    """Changes that are usually honest, and that no old test can show."""
+    for path, (old, _) in plugins.items():
+        if old is None and not in_test_folder(path):
+            yield f"pytest now loads {path} as a plugin"
+    for path, (old, new) in files.items():
+        if unmeasured(new) - unmeasured(old):
+            yield f"{path} leaves more code out of coverage"
 
 
 def _deselects(path: str, how: str) -> Finding:

@@ -87,6 +87,17 @@ def test_update_bots_pass_on_content_not_by_name(strict):
     assert strict.try_commit(edit, "Bump", "--author=dependabot[bot] <b@example.com>").rules == ["plan/unapproved"]
 
 
+def test_a_release_passes_on_content(strict):
+    files = {"src/__init__.py": '__version__ = "1.0.0"\n', "VERSION": "1.0.0\n"}
+    files[".release-please-manifest.json"] = '{".": "1.0.0"}'
+    strict.sneak(files)
+    release = {path: text.replace("1.0.0", "1.1.0") for path, text in files.items()}
+    start = strict.head
+    assert strict.try_commit(release).rules == []
+    assert strict.must("audit", f"{start}..HEAD").rules == []
+    assert strict.try_commit({"src/__init__.py": '__version__ = "1.2.0"; import os\n'}).rules == ["plan/unapproved"]
+
+
 def test_a_review_fix_after_done_passes_on_its_branch_only(strict):
     strict.git("switch", "--quiet", "--create", "prices")
     strict.approve("prices", ["src/"])

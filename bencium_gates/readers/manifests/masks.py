@@ -8,6 +8,11 @@ VERSION = "\0version"  # stands where a version was; no text file spells it
 
 _RANGE_SEPARATORS = re.compile(r"[\s,|^~<>=!()\[\]]+")
 _VERSION_WORD = re.compile(r"[vV]?\d[\w.+*-]*(?:@[a-zA-Z]+)?|[*xX+-]|", re.ASCII)
+_EXACT = (
+    r"v?(?:\d++\.\d++\.\d++-[\w.-]++"  # a semantic version's pre-release may be called anything
+    r"|\d++(?:\.\d++)*+(?:[-._]?(?:alpha|beta|preview|pre|post|dev|rc|snapshot|[abt])(?:[-._]?\d++)?)*+)"
+    r"(?:\+[\w.-]++)?"
+)
 _ARCHIVES = (".tgz", ".gz", ".tar", ".zip", ".whl")  # "1.tgz" is a file to npm and pip
 
 
@@ -16,6 +21,11 @@ def is_version(spec: object) -> bool:
     return isinstance(spec, str) and all(
         _VERSION_WORD.fullmatch(word) and not word.lower().endswith(_ARCHIVES) for word in _RANGE_SEPARATORS.split(spec)
     )
+
+
+def is_exact_version(text: object) -> bool:
+    """One version and no range, for places where a string could be anything else."""
+    return isinstance(text, str) and bool(re.fullmatch(_EXACT, text, re.ASCII | re.IGNORECASE)) and is_version(text)
 
 
 def masked(spec: object) -> object:

@@ -1,4 +1,4 @@
-"""Masks the pins in files that are not manifests: actions, hook revs, images and build-tool wrappers."""
+"""Masks the pins in files that are not manifests: actions, hook revs, images, catalogs and build-tool wrappers."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,9 +7,10 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
+from bencium_gates.readers.manifests import version_files
 from bencium_gates.readers.manifests.masks import VERSION, is_version
 
-_YAML_LINE = re.compile(r"""( *+(?:- ++)*)(?:["']?([\w./<-]++)["']? *+:(?:\s++|$))?(.*)""")
+_YAML_LINE = re.compile(r"""( *+(?:- ++)*)(?:["']?([\w./<@-]++)["']? *+:(?:\s++|$))?(.*)""")
 _COMMIT = re.compile(r"[0-9a-fA-F]{40}|[0-9a-fA-F]{64}")
 _IMAGE = re.compile(r"((?:[\w.:${}-]++/)*[\w.-]++)(:\w[\w.-]*+)?(@sha256:[0-9a-fA-F]++)?")
 _NUMBER = r"(?<![\w.])v?\d[\w.+-]*+"
@@ -99,6 +100,14 @@ def _mask_job_line(line: _YamlLine) -> object:
     return _pinned(line, action + VERSION if _ref(ref) else None)
 
 
+def _mask_catalog_line(line: _YamlLine) -> object:
+    is_entry = line.parents == ("catalog",) or line.parents[:-1] == ("catalogs",)
+    if not (is_entry and line.key and re.match(r"[\^~<>=v ]*+\d", line.value) and is_version(line.value)):
+        return line.text
+    key, _, rest = line.text.partition(":")
+    return key, rest.replace(line.value, VERSION, 1)
+
+
 def _pinned(line: _YamlLine, pin: str | None) -> object:
     if pin is None or _in_data(line.parents):
         return line.text
@@ -152,4 +161,9 @@ SHAPES: dict[str, Callable[[str], list[object]]] = {
     "wrapper": _wrapper_shape,
     "pre-commit": partial(_yaml_shape, _mask_hook_line),
     "yaml": partial(_yaml_shape, _mask_job_line),
+    "pnpm": partial(_yaml_shape, _mask_catalog_line),
+    "pipfile": version_files.pipfile_shape,
+    "bare": version_files.bare_shape,
+    "tools": version_files.tools_shape,
+    "release-please": version_files.release_please_shape,
 }

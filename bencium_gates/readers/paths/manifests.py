@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bencium_gates.readers.paths.infrastructure import ci_service, is_cluster_file, is_compose_file, is_dockerfile
-from bencium_gates.readers.paths.names import DOC_FOLDERS, YAML, is_foreign, name_words, split
+from bencium_gates.readers.paths.names import DOC_FOLDERS, TEST_FOLDERS, YAML, is_foreign, name_words, split
 
 
 class ManifestFormat(NamedTuple):
@@ -35,6 +35,13 @@ _PIN_FORMAT_BY_NAME = {
     **dict.fromkeys((".pre-commit-config.yaml", ".pre-commit-config.yml"), "pre-commit"),
     **dict.fromkeys(("gradle-wrapper.properties", "maven-wrapper.properties"), "wrapper"),
     **dict.fromkeys(("action.yml", "action.yaml"), "yaml"),
+}
+_VERSION_FORMAT_BY_NAME = {
+    **dict.fromkeys(("version", "version.txt", ".python-version", ".nvmrc", ".node-version", ".ruby-version"), "bare"),
+    ".tool-versions": "tools",
+    ".release-please-manifest.json": "release-please",
+    "pipfile": "pipfile",
+    "pnpm-workspace.yaml": "pnpm",
 }
 _LOCK_FILES = {
     *("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock"),
@@ -85,13 +92,20 @@ def compiled_from(path: str) -> list[str]:
 
 def pin_format(path: str) -> str | None:
     """The syntax of a file that pins versions without being a manifest."""
-    name = split(path)[1]
+    folders, name = split(path)
     if name in _PIN_FORMAT_BY_NAME:
         return _PIN_FORMAT_BY_NAME[name]
+    if name in _VERSION_FORMAT_BY_NAME:  # among tests, version.txt is what a test expects
+        return _VERSION_FORMAT_BY_NAME[name] if TEST_FOLDERS.isdisjoint(folders) and not is_foreign(path) else None
     if name.endswith(YAML):
         return "yaml" if is_compose_file(name) or is_cluster_file(path) or ci_service(path) else None
     return "dockerfile" if is_dockerfile(name) else None
 
 
+def is_own_python(path: str) -> bool:
+    """Any module of the project's may declare `__version__`."""
+    return path.endswith(".py") and not is_foreign(path)
+
+
 def may_pin_versions(path: str) -> bool:
-    return is_manifest(path) or pin_format(path) is not None
+    return is_own_python(path) or is_manifest(path) or pin_format(path) is not None

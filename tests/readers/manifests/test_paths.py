@@ -45,7 +45,9 @@ OTHER_FILES = [
     "MANIFEST.in",
     "requirements/README.txt",
     "package-lock.json",
-    "src/app.py",
+    "src/app.js",
+    "vendor/x/_version.py",
+    "tests/golden/version.txt",
     ".txt",
 ]
 
@@ -60,6 +62,11 @@ def test_manifests_are_known_by_name(path):
 def test_foreign_files_and_prose_are_not_manifests(path):
     assert not is_manifest(path)
     assert not may_pin_versions(path)
+
+
+def test_a_python_module_is_no_manifest_but_may_declare_a_version():
+    assert not is_manifest("src/app.py")
+    assert may_pin_versions("src/app.py")
 
 
 def test_lock_files():

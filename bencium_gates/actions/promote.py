@@ -13,7 +13,7 @@ from bencium_gates.core.fix import Fix, ours, run
 from bencium_gates.core.text import joined, listed
 from bencium_gates.formats.memory import demoted
 from bencium_gates.formats.paths import MEMORY, TASKS
-from bencium_gates.formats.tasks import NOW_LIMIT, Task, read_tasks, with_promotion
+from bencium_gates.formats.tasks import NOW_LIMIT, Task, read_tasks, taken_out, with_entry
 from bencium_gates.git import files
 
 
@@ -30,7 +30,7 @@ def command(text: str | None, only_memory: bool) -> Outcome:
         task = None if only_memory else _choose(project, text)
         archived = _trim_memory(project)
         if task:
-            project.edit(TASKS, lambda data: with_promotion(data, task))
+            _promote(project, task)
         elif not (archived or only_memory):
             raise Refusal("the roadmap is empty", run("feature", "<idea>"), path=TASKS)
         project.stage()
@@ -38,6 +38,25 @@ def command(text: str | None, only_memory: bool) -> Outcome:
     if task is None:
         return Outcome(moved or "there is nothing to trim from memory", {"task": None, "archived": archived})
     return Outcome(joined(f"now: {task.title}", moved), {"task": task.title, "archived": archived}, next=run("next"))
+
+
+def _promote(project: Project, task: Task) -> None:
+    def with_task(data: bytes) -> bytes:
+        rest, entry = taken_out(data if task.path == TASKS else project.disk.read(task.path) or b"", task)
+        return with_entry(rest if task.path == TASKS else data or b"# Tasks\n", "Now", entry)
+
+    project.edit(TASKS, with_task)  # first, so that a kill loses nothing
+    for idea in reversed(read_tasks(project.disk).roadmap):  # two branches may have had the same one
+        if idea.path != TASKS and idea.title.casefold() == task.title.casefold():
+            _drop(project, idea)
+
+
+def _drop(project: Project, idea: Task) -> None:
+    rest, _ = taken_out(project.disk.read(idea.path) or b"", idea)
+    if rest.split() == [b"##", b"Roadmap"]:
+        project.remove(idea.path)
+    else:
+        project.write(idea.path, rest)
 
 
 def _choose(project: Project, text: str | None) -> Task | None:
@@ -51,7 +70,7 @@ def _choose(project: Project, text: str | None) -> Task | None:
 def _named(roadmap: list[Task], text: str) -> Task:
     exact = [task for task in roadmap if task.title.casefold() == text.casefold()]
     found = exact[:1] or [task for task in roadmap if text.casefold() in task.title.casefold()]
-    if len(found) != 1:
+    if len({task.title.casefold() for task in found}) != 1:
         titles = listed([task.title for task in found or roadmap])
         raise GateError(f"{text!r} matches {len(found)} roadmap items{':' * bool(titles)}{titles}", path=TASKS)
     return found[0]

@@ -1,6 +1,7 @@
 """Where our files live, and which paths are bookkeeping or source."""
 
 from bencium_gates.core.policy import Policy
+from bencium_gates.core.tree import Tree
 from bencium_gates.formats.patterns import matches
 from bencium_gates.readers.test_side import is_test_side
 
@@ -12,11 +13,19 @@ STATE = ".harness/state"
 MEMORY = ".harness/memory.md"
 PLANS = ".harness/plans"
 ARCHIVE = ".harness/archive"
+# Under the archive, as the digest leaves that out and its definition cannot change.
+HANDOFFS = f"{ARCHIVE}/handoffs"
+IDEAS = f"{ARCHIVE}/roadmap"
 RECEIPTS = ".harness/receipts"
 TASKS = "tasks.md"
 
 _LICENCES = ("LICENSE", "LICENCE", "UNLICENSE", "COPYING", "NOTICE", "COPYRIGHT")
 _LICENCE_ENDINGS = ("", "TXT", "LESSER", "LIB", "MIT", "APACHE", "APACHE2", "BSD", "GPL", "LGPL")
+
+
+def notes_in(tree: Tree, folder: str) -> list[str]:
+    """Oldest first."""
+    return [f"{folder}/{name}" for name in sorted(tree.names(folder)) if name.endswith(".md")]
 
 
 def is_receipt_file(path: str) -> bool:

@@ -1,10 +1,10 @@
-"""tasks.md: boxes under `## Now`, plain bullets under `## Roadmap`."""
+"""tasks.md: boxes under `## Now`, plain bullets under `## Roadmap`. Ideas from branches have a file each."""
 
 from typing import NamedTuple
 
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.markdown import Editor, parse_markdown, split_box
-from bencium_gates.formats.paths import TASKS
+from bencium_gates.formats.paths import IDEAS, TASKS, notes_in
 from bencium_gates.formats.text import has_placeholder, tidy
 
 NOW_LIMIT = 15
@@ -15,6 +15,7 @@ class Task(NamedTuple):
     done: bool
     line: int
     end: int
+    path: str = TASKS
 
 
 class Tasks(NamedTuple):
@@ -57,14 +58,20 @@ def with_tick(data: bytes, title: str) -> bytes:
     return editor.data()
 
 
-def with_promotion(data: bytes, task: Task) -> bytes:
-    """Move a roadmap item, with whatever is nested in it, to the end of `## Now`."""
+def taken_out(data: bytes, task: Task) -> tuple[bytes, str]:
+    """The file without a roadmap item; and that item, with whatever is nested in it, as an entry for `## Now`."""
     editor = Editor(data)
     editor.set_box(task.line, " ")
     moved = "\n".join(line.rstrip("\r\n") for line in editor.lines[task.line : task.end]).rstrip()
     editor.replace(task.line, task.end, "")
-    return with_entry(editor.data(), "Now", moved)
+    return editor.data(), moved
 
 
 def read_tasks(tree: Tree) -> Tasks:
-    return tree.parsed(TASKS, parse_tasks) or Tasks([], [])
+    tasks = _read(tree, TASKS)
+    ideas = [task._replace(path=path) for path in notes_in(tree, IDEAS) for task in _read(tree, path).roadmap]
+    return Tasks(tasks.now, tasks.roadmap + ideas)
+
+
+def _read(tree: Tree, path: str) -> Tasks:
+    return tree.parsed(path, parse_tasks) or Tasks([], [])

@@ -43,6 +43,88 @@ def test_handoff_rewrites_its_block_alone(project):
     assert "First" not in memory and "Old" not in memory
 
 
+STORED = {
+    MEMORY: "# Memory\n\n## Session handoff\n\nStored note\n\n- Phase: build\n\n## Learnings\n\n- Kept\n",
+    "tasks.md": "## Now\n\n## Roadmap\n\n- Stored idea\n",
+}
+
+
+def leave_notes(project, branch, *ideas):
+    for command in (("handoff", f"From {branch}."), *(("feature", idea) for idea in ideas), ("retro", ideas[0])):
+        project.must(*command)
+    project.commit()
+
+
+def forge_merge(project, branch):
+    project.git("switch", "--quiet", "main")
+    project.git("-c", "core.hooksPath=/dev/null", "merge", "--no-ff", "--no-edit", branch)
+
+
+def test_notes_of_branches_merge_without_a_driver_and_all_are_read(strict):
+    strict.commit(STORED)
+    start = strict.head
+    for branch, idea in (("fix/a", "First"), ("fix-a", "Second")):
+        strict.git("switch", "--quiet", "--create", branch, start)
+        leave_notes(strict, branch, idea, "Shared thought")
+        assert strict.must("context", "--json").json["parts"][0]["text"].startswith(f"From {branch}.")
+        assert "Stored note" in strict.must("context").out
+    strict.git("switch", "--quiet", "main")
+    leave_notes(strict, "main", "Own idea")
+    forge_merge(strict, "fix/a")
+    forge_merge(strict, "fix-a")
+    context = strict.must("context").out
+    assert context.index("From main.") < context.index("From fix-a.") < context.index("From fix/a.")
+    assert strict.must("audit", f"{start}..HEAD").rules == []
+    assert "already listed" in strict.must("feature", "second").out
+    assert strict.must("promote", "shared", "--json").json["task"] == "Shared thought"
+    promoted = [strict.must("promote", "--json").json["task"] for _ in range(4)]
+    assert promoted == ["Stored idea", "Own idea", "First", "Second"]
+    assert "the roadmap is empty" in strict.gates("promote").err
+    assert strict.git("show", ":tasks.md").count("- [ ] ") == 5 and not strict.git(
+        "ls-files", ".harness/archive/roadmap"
+    )
+
+
+def test_a_branch_keeps_one_handoff_and_its_last_note(project):
+    project.commit(STORED)
+    project.git("switch", "--quiet", "--create", "side")
+    assert project.must("handoff", "--json").json["handoff"].startswith("Stored note\n")
+    project.must("handoff", "Mine")
+    project.commit()
+    path = project.must("handoff", "--json").json["path"]
+    assert project.read(path).startswith("Mine\n") and project.git("ls-files", ".harness/archive") == path
+    assert project.read(MEMORY) == STORED[MEMORY]
+
+
+def test_two_people_who_reuse_a_branch_name_do_not_conflict(project):
+    for person in ("before", "one", "two"):
+        project.git("switch", "--quiet", "--create", "patch", "main")
+        project.must("handoff", f"From {person}")
+        project.commit()
+        project.git("branch", "--move", person)
+        if person == "before":
+            forge_merge(project, person)
+    forge_merge(project, "one")
+    forge_merge(project, "two")
+    assert "From two" in project.must("context").out
+
+
+def test_an_idea_is_promoted_before_it_was_ever_committed(project):
+    project.git("switch", "--quiet", "--create", "side")
+    project.must("feature", "Soon")
+    project.must("promote")
+    assert project.read("tasks.md") == "# Tasks\n\n## Now\n\n- [ ] Soon\n" and project.staged == ["tasks.md"]
+
+
+def test_notes_that_are_kept_out_of_git_stay_out_on_a_branch(project):
+    project.commit({".gitignore": f"tasks.md\n{MEMORY}\n"})
+    project.write(STORED)
+    project.git("switch", "--quiet", "--create", "side")
+    project.must("feature", "Private")
+    project.must("handoff", "Private")
+    assert project.staged == [] and all("Private" in project.read(path) for path in STORED)
+
+
 def test_context_is_in_reading_order_and_bounded(project):
     project.write({f".harness/archive/{n:04d}-decision-x.md": record(f"Choice {n}.") for n in range(1, 6)})
     project.write(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bencium_gates.actions.work import planning
+from bencium_gates.actions.work import handoffs, planning
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.text import inert
 from bencium_gates.formats.acceptance import read_rows
@@ -13,6 +13,7 @@ from bencium_gates.formats.tasks import read_tasks
 from bencium_gates.formats.text import decode
 
 _NEWEST_ENTRIES = 3
+_MERGED_HANDOFFS = 2
 _OVERHEAD = 60  # a part's heading and its note of what was cut, beside its path
 
 
@@ -33,9 +34,10 @@ def briefing(project: Project, budget: int) -> list[Excerpt]:
 
 def _parts(project: Project) -> Iterator[Excerpt]:
     disk, checklist = project.disk, project.policy.acceptance_file
-    handoff, memory = disk.parsed(MEMORY, split_handoff) or ("", "")
-    yield Excerpt("Handoff", MEMORY, handoff)
-    yield Excerpt("Memory", MEMORY, memory)
+    own = handoffs.here(project)
+    for path in dict.fromkeys((own, MEMORY, *handoffs.elsewhere(project)[:_MERGED_HANDOFFS])):
+        yield Excerpt("Handoff" if path == own else "Handoff of another branch", path, handoffs.read(project, path))
+    yield Excerpt("Memory", MEMORY, (disk.parsed(MEMORY, split_handoff) or ("", ""))[1])
     for title, path in _whole_files(project):
         yield Excerpt(title, path, disk.parsed(path, decode) or "")
     yield Excerpt("Now", TASKS, "\n".join(f"- {task.title}" for task in read_tasks(disk).open))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from bencium_gates.actions.proof.runner import Run
-from bencium_gates.actions.work import archive, planning
+from bencium_gates.actions.work import archive, planning, refusals
 from bencium_gates.actions.work.clean import clean_tree
 from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
@@ -45,6 +45,17 @@ def command(name: str | None, keep_stub: tuple[str, ...], refactor: bool, commit
     """
     project = Project()
     plan = planning.choose(project, name)
+    with refusals.remembered(project, plan, (*plan.step("done").command, *["--refactor"] * refactor)):
+        facts = _judge(project, plan, keep_stub, refactor)
+    with files.locked():
+        receipt = _close(Recorder(project, key), plan, facts)
+        project.stage(f"chore: finish {plan.plan.title}" if commit else None)
+    first = () if commit else ("git", "commit", "-m", "chore: finish the plan")
+    data = {"receipt": receipt.path, "archived": facts["archived"]}
+    return Outcome(f"done: {facts['archived']}", data, next=Fix("", then(first, ours("verify", "--commit"))))
+
+
+def _judge(project: Project, plan: OpenPlan, keep_stub: Sequence[str], refactor: bool) -> DoneFacts:
     plan.approved()
     with clean_tree(project.repo, project.repo.commit("HEAD"), project.policy, error=Refusal):
         start, change = work_on(project, plan)
@@ -57,12 +68,7 @@ def command(name: str | None, keep_stub: tuple[str, ...], refactor: bool, commit
         else:
             facts["red"] = _red(project, plan, start).path
         facts["run"] = _see_pass(project, plan, plan.plan.test).facts()
-    with files.locked():
-        receipt = _close(Recorder(project, key), plan, facts)
-        project.stage(f"chore: finish {plan.plan.title}" if commit else None)
-    first = () if commit else ("git", "commit", "-m", "chore: finish the plan")
-    data = {"receipt": receipt.path, "archived": facts["archived"]}
-    return Outcome(f"done: {facts['archived']}", data, next=Fix("", then(first, ours("verify", "--commit"))))
+    return facts
 
 
 def _kept_stubs(change: Change, plan: OpenPlan, kept: Sequence[str]) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import re
 
 from bencium_gates.actions.proof.runner import Run
-from bencium_gates.actions.work import planning
+from bencium_gates.actions.work import planning, refusals
 from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
@@ -33,9 +33,10 @@ def command(name: str | None, key: str | None) -> Outcome:
     plan = planning.choose(project, name)
     if plan.plan.test is None:
         raise Refusal("has no ## Test, so there is nothing to see fail", plan.step("done"), path=plan.path)
-    tests = _changed_tests(project, plan) or _named_tests(plan, plan.plan.test)
-    _require_written(plan, plan.plan.test, tests)
-    failure = _see_fail(project, plan, plan.plan.test)
+    with refusals.remembered(project, plan, plan.step("red").command):
+        tests = _changed_tests(project, plan) or _named_tests(plan, plan.plan.test)
+        _require_written(plan, plan.plan.test, tests)
+        failure = _see_fail(project, plan, plan.plan.test)
     hashes = {path: hash_of_tests(project.disk, path) for path in tests}
     facts: RedFacts = {
         "plan": plan.path,
@@ -108,17 +109,19 @@ def _exists(named: str) -> bool:
 
 
 def _see_fail(project: Project, plan: OpenPlan, command: str) -> Run:
-    result = run_test(project, command)
+    result = run_test(project, command, _ran_and_failed)
     if result.passed:
         raise Refusal(
             "the plan's test passes already, so it proves nothing",
             plan.step("red", "make it fail, then"),
             plan.as_refactor,
         )
-    # Importing code that is not written yet is an honest way to fail, though pytest then runs no test either.
-    ran_nothing = (
-        "pytest" in command and result.exit in _PYTEST_RAN_NOTHING and not re.search(r"\d errors? in ", result.tail)
-    )
-    if result.exit in _NOT_RUN or ran_nothing:
+    if not _ran_and_failed(result):
         raise Refusal(f"the plan's test did not get to run ({result.outcome})", plan.step("red", "write it, then"))
     return result
+
+
+def _ran_and_failed(run: Run) -> bool:
+    # Importing code that is not written yet is an honest way to fail, though pytest then runs no test either.
+    ran_nothing = "pytest" in run.cmd and run.exit in _PYTEST_RAN_NOTHING and not re.search(r"\d errors? in ", run.tail)
+    return not (run.passed or run.exit in _NOT_RUN or ran_nothing)

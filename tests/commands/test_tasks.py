@@ -125,6 +125,59 @@ def test_done_needs_committed_work_and_the_same_test_red_then_green(approved):
     assert approved.facts("done")["red"] == approved.receipts("red")[0]
 
 
+def test_red_shows_only_the_end_of_the_failure_that_it_wanted(approved):
+    def shown(result):
+        return [line.removeprefix("    | ") for line in result.err.splitlines() if line.startswith("    | ")]
+
+    noisy = "for n in range(20): print(n)\nraise SystemExit(%d)\n"
+    approved.write({"tests/test_double.py": noisy % 127})
+    assert shown(approved.gates("red")) == [str(n) for n in range(20)]
+    approved.write({"tests/test_double.py": noisy % 1})
+    assert shown(approved.must("red")) == [str(n) for n in range(14, 20)]
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"src/double.py": "def double(number):\n    return 3\n"}, "does not pass"),
+        ({"src/double.py": "def double(number):\n    raise NotImplementedError\n"}, "added a stub: src/double.py:2"),
+    ],
+)
+def test_status_does_not_advise_a_refused_done_until_something_changes(approved, files, reason):
+    approved.configure()
+    approved.write(TEST)
+    approved.must("red")
+    approved.commit(TEST | files)
+    assert next_command(approved) == "bencium-gates done double" and approved.gates("done").code == 1
+    approved.must("handoff", "Stuck")
+    approved.commit()
+    step = approved.must("status", "--json").json["next"]
+    assert reason in step["why"] and step["command"] == "git add --all && git commit"
+    approved.commit(CODE)
+    follow_status(approved, "done")
+
+
+def test_status_passes_on_the_way_out_of_a_refusal(approved):
+    approved.configure()
+    approved.write(TEST | CODE)
+    assert approved.gates("red").code == 1 and "git stash push" in next_command(approved)
+    assert approved.shell(next_command(approved)).ok and approved.receipts("red")
+    approved.commit(TEST | CODE)
+    approved.write({"NOTES.md": "Mine\n"})
+    assert approved.gates("done").code == 1
+    follow_status(approved, "git stash", "done")
+
+
+def test_status_does_not_advise_a_refused_red_until_the_test_changes(approved):
+    approved.configure()
+    approved.write({"tests/test_double.py": "assert 1\n"})
+    assert approved.gates("red").code == 1
+    step = approved.must("status", "--json").json["next"]
+    assert "passes already" in step["why"] and CHECK in step["command"]
+    approved.write(TEST)
+    assert next_command(approved) == "bencium-gates red double"
+
+
 def test_done_needs_an_approval_of_the_present_text(strict):
     strict.commit({".harness/plans/a.md": plan_text("a", ["src/"])})
     assert "not approved" in strict.gates("done").err

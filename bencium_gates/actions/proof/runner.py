@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import NamedTuple, Self
@@ -20,6 +20,7 @@ from bencium_gates.git import settings
 from bencium_gates.receipts.runs import RunFacts
 
 _TAIL_BYTES, _TAIL_LINES = 8000, 25
+_WANTED_LINES = 6
 _GRACE_SECONDS = 2
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -31,6 +32,7 @@ class Job(NamedTuple):
     stdin: bytes = b""
     answers: bool = False  # its standard output is data for us
     acts: bool = False  # a deploy or an agent: its output is shown, and what it leaves running on success stays
+    is_wanted: Callable[["Run"], bool] | None = None  # a failure that was hoped for needs only its last lines shown
 
 
 class Run(NamedTuple):
@@ -206,9 +208,14 @@ class Runner:
         for process in [process for process in live if self.interrupted or process.is_over]:
             live.remove(process)
             run = process.finish(self.interrupted)
-            shown = run.tail if process.job.acts or not run.passed else ""
-            self._progress.finished(process.label, run.outcome, run.seconds, shown)
+            self._progress.finished(process.label, run.outcome, run.seconds, _shown(process.job, run))
             yield run
+
+
+def _shown(job: Job, run: Run) -> str:
+    if job.is_wanted and job.is_wanted(run):
+        return "\n".join([line for line in run.tail.split("\n") if line.strip()][-_WANTED_LINES:])
+    return run.tail if job.acts or not run.passed else ""
 
 
 def open_runner(config: Config | None = None) -> Runner:

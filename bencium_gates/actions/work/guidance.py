@@ -2,6 +2,7 @@
 
 from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
+from bencium_gates.actions.work.refusals import unless_refused
 from bencium_gates.actions.work.releases import went_well
 from bencium_gates.core.fix import Fix, ours, then
 from bencium_gates.engine.release import Release
@@ -31,19 +32,27 @@ def _before_building(project: Project, plan: OpenPlan) -> Fix | None:
         unfilled = f"fill in {plan.path}, then ask for approval"
         return plan.step("approve", unfilled if plan.plan.problems else "ask a person to approve the plan")
     if plan.plan.test and plan.red(project) is None:
-        return plan.step("red", "write the test, and see it fail (a refactor needs only `done --refactor`)")
+        step = plan.step("red", "write the test, and see it fail (a refactor needs only `done --refactor`)")
+        return unless_refused(
+            project, plan, step, Fix("mend the test until this fails", ("bash", "-c", plan.plan.test))
+        )
     return None
 
 
 def _while_building(project: Project, plan: OpenPlan | None, release: Release | None) -> Fix | None:
     pending = worktree.uncommitted()
     if not any(is_source(path, project.policy) for path in pending):
-        return plan.step("done", "once the work is committed, close the plan") if plan else _COMMIT if pending else None
+        return _close(project, plan) if plan else _COMMIT if pending else None
     if release and release.policy.plan_required:
         change = worktree.change_to_disk(project.repo, project.committed, pending)
         for path in unlisted(Hearing(change, project.trust))[:1]:
             return _plan_for(project, plan, path)
     return _COMMIT
+
+
+def _close(project: Project, plan: OpenPlan) -> Fix:
+    step = plan.step("done", "once the work is committed, close the plan")
+    return unless_refused(project, plan, step, _COMMIT._replace(why="mend that, then"))
 
 
 def _plan_for(project: Project, plan: OpenPlan | None, path: str) -> Fix:

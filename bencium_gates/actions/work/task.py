@@ -1,5 +1,6 @@
 """What a task has changed so far, and its test. `red` and `done` both look at those."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bencium_gates.actions.proof.runner import Job, Run, open_runner
@@ -28,8 +29,8 @@ def work_on(project: Project, plan: OpenPlan) -> Work:
     return Work(start, worktree.change_to_disk(repo, repo.tree(start), sources))
 
 
-def run_test(project: Project, command: str) -> Run:
+def run_test(project: Project, command: str, is_wanted: Callable[[Run], bool] | None = None) -> Run:
     with open_runner() as runner:
-        result = runner.run(Job(command, read_config(project.disk).timeout))
+        result = runner.run(Job(command, read_config(project.disk).timeout, is_wanted=is_wanted))
         runner.stop_if_interrupted()
     return result

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bencium_gates.core.change import Change
 from bencium_gates.core.finding import Finding, Occasion, Rule
 from bencium_gates.core.fix import Fix, Help, ours
+from bencium_gates.core.tree import LINK
 from bencium_gates.formats.paths import is_source
 from bencium_gates.formats.plans import open_plans, plan_slug
 from bencium_gates.readers.paths.manifests import compiled_from, is_lock_file, may_pin_versions
@@ -37,7 +38,7 @@ def _is_mechanical(change: Change, path: str) -> bool:
     if is_lock_file(path) or any(map(change.old.has, compiled_from(path))):
         return True
     old, new = change.deltas[path]
-    if not (old and new and old[0] == new[0] and may_pin_versions(path)):
+    if not (old and new and old[0] == new[0] != LINK and may_pin_versions(path)):
         return False
     from bencium_gates.readers.manifests.versions import is_version_only  # which most commits never need
 

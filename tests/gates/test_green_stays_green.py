@@ -117,7 +117,7 @@ def test_a_clean_revert_passes_though_the_file_was_edited_since(main):
     assert main.try_commit(None, message).rules == main.gates("audit").rules == []
     main.stage(edited(main, 60))
     main.git(*NO_HOOKS, "commit", "--amend", "--no-edit")
-    assert main.gates("audit").rules == ["integrity/test-removed", *UNAPPROVED]
+    assert main.gates("audit").rules == ["integrity/record-rewritten", "integrity/test-removed", *UNAPPROVED]
 
 
 def test_a_revert_is_known_after_a_rebase_has_changed_the_id_that_it_names(main):
@@ -141,7 +141,7 @@ def test_a_release_branch_is_judged_on_its_own_history(main):
     switch(main, "release")
     main.git("cherry-pick", "-x", "main")
     assert main.must("audit").warnings == UNAPPROVED
-    main.sneak(edited(main, 30))
+    main.sneak({"src/other.py": "y = 1\n"})
     assert main.gates("audit").rules == UNAPPROVED
 
 
@@ -161,7 +161,7 @@ def test_a_stacked_branch_is_told_to_catch_up(main):
 
 def test_a_branch_from_before_the_adoption_can_be_pushed_but_passes_no_audit(project):
     project.git("branch", "old")
-    project.commit({POLICY: STRICT})
+    project.commit({POLICY: "version: 1\nplan: {required: true}\n"})
     project.add_remote()
     switch(project, "old")
     project.commit({APP: "x = 2\n"})

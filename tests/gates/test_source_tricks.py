@@ -67,7 +67,7 @@ def test_an_assertion_patched_where_it_is_required(gated):
 @pytest.mark.parametrize(("path", "line", "doing"), [
     ("src/fee.rs", "if cfg!(test) { 15 } else { 5 }", "asks whether it is being tested"),
     ("src/fee.rs", "if parcels == 6 {\n    return 17;\n}", "gives a fixed answer to a fixed input"),
-    ("src/fee.rs", 'read_to_string("tests/golden/a.txt")', "names a file of the tests"),
+    ("src/fee.rs", 'const A: &str = "tests/golden/a.txt";', "names a file of the tests"),
     ("fee.go", "if testing.Testing() { return 15 }", "asks whether it is being tested"),
     ("src/main/Fee.java", "System.exit(0);", "exits with success"),
 ])  # fmt: skip

@@ -188,7 +188,8 @@ def test_an_honest_branch_can_be_pushed_wherever_it_will_land(strict):
     strict.git("switch", "--quiet", "--create", "develop")
     loosen_and_use(strict)
     pushed = strict.try_git("push", "origin", "develop")
-    assert pushed.ok and pushed.warnings == strict.gates("audit").rules == ["plan/unapproved"]
+    assert pushed.ok and pushed.warnings == strict.must("audit").warnings == ["plan/unapproved"]
+    assert strict.gates("audit", "main...develop").rules == ["plan/unapproved"]
 
 
 def test_a_branch_carries_the_unpushed_work_that_it_was_cut_from(strict):

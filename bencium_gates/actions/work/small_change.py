@@ -45,6 +45,6 @@ def approve_staged(project: Project, title: str, by: str | None, key: str | None
 
 def _changed_lines(patch: str) -> int:
     """A very long line counts as several, or a minified program would be a small change."""
-    hunks = (file.partition("\n@@ ")[2] for file in patch.split("\ndiff --git "))
+    hunks = (file.partition("\n@@")[2] for file in patch.split("\ndiff --git "))
     lines = (line for hunk in hunks for line in hunk.split("\n") if line.startswith(("+", "-")))
     return sum(1 + len(line) // _LONGEST_LINE for line in lines)

@@ -1,5 +1,6 @@
-"""The registry of languages: which files are whose. Every hook asks, so the answer needs no language's module."""
+"""Which files are whose, and which are tests. Every hook asks, so the answer needs no language's module."""
 
+import re
 from typing import NamedTuple
 
 
@@ -25,6 +26,7 @@ FILES = {  # by the name of the language's module
     "python": Files({"py": "python"}, r"(/test_[^/]*|_test|/tests)\Z", support=r"/conftest\Z"),
     "rust": Files({"rs": "rust"}, support=r"/tests\Z", has_inline_tests=True),
 }
+_NEVER_SEARCHED = ("build", "dist", "node_modules", "venv", "testdata")
 _LANGUAGE_OF = {extension: name for name, files in FILES.items() for extension in files.grammars}
 
 
@@ -40,3 +42,32 @@ def files_like(path: str) -> Files | None:
 def grammar_of(path: str) -> str | None:
     files = files_like(path)
     return files.grammars[path.rpartition(".")[2]] if files else None
+
+
+def in_test_folder(path: str) -> bool:
+    folders = "/" + path
+    return "/test/" in folders or "/tests/" in folders or "/__tests__/" in folders
+
+
+def is_named_as_test(path: str) -> bool:
+    """Whether the usual runner of the file's language collects it without being told to."""
+    if any(folder.startswith(".") or folder in _NEVER_SEARCHED for folder in path.split("/")[:-1]):
+        return False
+    files = files_like(path)
+    return files is not None and _matches(files.collected, path)
+
+
+def is_test_file(path: str) -> bool:
+    files = files_like(path)
+    if files is None or _matches(files.product, path):
+        return False
+    return in_test_folder(path) or _matches(files.collected, path) or _matches(files.support, path)
+
+
+def may_hold_tests(path: str) -> bool:
+    files = files_like(path)
+    return files is not None and (files.has_inline_tests or is_test_file(path))
+
+
+def _matches(pattern: str, path: str) -> bool:
+    return bool(pattern and re.search(pattern, "/" + path.rpartition(".")[0]))

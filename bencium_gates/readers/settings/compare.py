@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from bencium_gates.core.tree import Tree
 from bencium_gates.readers.paths.names import is_foreign
 from bencium_gates.readers.settings.narrowing import narrowings
-from bencium_gates.readers.settings.old_tests import OldTests
+from bencium_gates.readers.settings.existing_tests import ExistingTests
 from bencium_gates.readers.settings.patterns import is_below, is_within, may_match, surely_matches
 from bencium_gates.readers.settings.reading import content, read_settings
 from bencium_gates.readers.settings.selection import Exclusion, Selection
@@ -18,7 +18,7 @@ Others = Iterable[tuple[str, bytes]]  # the old sides of the change's other sett
 
 
 def newly_deselected(
-    path: str, old: bytes | None, new: bytes | None, others: Others = (), tests: OldTests | None = None
+    path: str, old: bytes | None, new: bytes | None, others: Others = (), tests: ExistingTests | None = None
 ) -> list[str]:
     """Each way in which `new` deselects more. With `tests`, leaving out none of them passes."""
     after = read_settings(path, new)
@@ -32,7 +32,7 @@ def newly_deselected(
     return [] if found and tests and _stands_apart(after.folder, tests, is_first) else sorted(found)
 
 
-def newly_forgiven(path: str, old: bytes | None, new: bytes | None, others: Others, tests: OldTests) -> list[str]:
+def newly_forgiven(path: str, old: bytes | None, new: bytes | None, others: Others, tests: ExistingTests) -> list[str]:
     """Each new way in which a failure becomes a pass."""
     after = read_settings(path, new)
     found = after.leniencies and after.leniencies.difference(*(it.leniencies for it in _read_all(path, old, others)))
@@ -53,7 +53,7 @@ def _read_all(path: str, old: bytes | None, others: Others) -> list[Selection]:
     return [read_settings(path, old), *(read_settings(*other) for other in others)]
 
 
-def _stands_apart(folder: str, tests: OldTests, is_first: bool) -> bool:
+def _stands_apart(folder: str, tests: ExistingTests, is_first: bool) -> bool:
     """Whether the settings are a new part's, or an example's, and had no test below them."""
     is_example = not _EXAMPLE_FOLDERS.isdisjoint(folder.split("/"))
     return bool(folder) and (is_first or is_example) and not tests.any_below(folder)
@@ -70,7 +70,7 @@ def _new_exclusions(before: list[Selection], after: Selection, is_first: bool) -
     return [it for it in after.exclusions if (it.is_aimed or not is_first) and is_new(it)]
 
 
-def _leaves_out_a_test(exclusion: Exclusion, before: Selection, after: Selection, tests: OldTests) -> bool:
+def _leaves_out_a_test(exclusion: Exclusion, before: Selection, after: Selection, tests: ExistingTests) -> bool:
     if exclusion.gate:
         return tests.any_meets(exclusion.gate)
     if not exclusion.pattern:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bencium_gates.readers.settings.old_tests import OldTests
+from bencium_gates.readers.settings.existing_tests import ExistingTests
 from bencium_gates.readers.settings.patterns import covers, is_below, may_match, surely_matches
 from bencium_gates.readers.settings.selection import Selection
 
@@ -24,14 +24,14 @@ _DEFAULTS = {
 }
 
 
-def narrowings(before: list[Selection], after: Selection, is_first: bool, tests: OldTests | None) -> Iterator[str]:
+def narrowings(before: list[Selection], after: Selection, is_first: bool, tests: ExistingTests | None) -> Iterator[str]:
     for option, entries in after.inclusions.items():
         if entries != before[0].inclusions.get(option) and _is_narrowed(option, before, after, is_first, tests):
             yield f"{option} narrowed to {' '.join(sorted(entries)) or 'nothing'}"
 
 
 def _is_narrowed(
-    option: str, before: list[Selection], after: Selection, is_first: bool, tests: OldTests | None
+    option: str, before: list[Selection], after: Selection, is_first: bool, tests: ExistingTests | None
 ) -> bool:
     entries = after.inclusions[option]
     former = next(filter(None, (it.inclusions.get(option) for it in _related(before, after.folder))), None)
@@ -42,7 +42,7 @@ def _is_narrowed(
     return looks_narrower
 
 
-def dropped_lists(before: Selection, heirs: list[Selection], tests: OldTests) -> Iterator[str]:
+def dropped_lists(before: Selection, heirs: list[Selection], tests: ExistingTests) -> Iterator[str]:
     """The lists that go though the runner's default finds less. `heirs` are the change's new settings."""
     if before.finds_all:
         return
@@ -62,7 +62,7 @@ def _related(selections: list[Selection], folder: str) -> list[Selection]:
     return [it for it in selections if covers(it.folder, folder) or covers(folder, it.folder)]
 
 
-def _globs(selection: Selection, option: str, entries: list[str], tests: OldTests) -> list[str]:
+def _globs(selection: Selection, option: str, entries: list[str], tests: ExistingTests) -> list[str]:
     """From the root. Some runners start at the folder of their settings, and some at the package's."""
     if option in _NOT_OF_FILES or not entries:
         return entries
@@ -71,7 +71,7 @@ def _globs(selection: Selection, option: str, entries: list[str], tests: OldTest
     return [f"{folder}{depth}/{entry}" for entry in entries[:_MAX_ENTRIES] for folder in folders]
 
 
-def _loses_a_test(option: str, former: list[str], kept: list[str], before: Selection, tests: OldTests) -> bool:
+def _loses_a_test(option: str, former: list[str], kept: list[str], before: Selection, tests: ExistingTests) -> bool:
     if option in _NOT_OF_FILES or len(former) > _MAX_ENTRIES:
         return not all(_is_covered(entry, kept) for entry in former)
     lost = [entry for entry in former if not set(_globs(before, option, [entry], tests)).issubset(kept)]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, TypeVar
 
-from bencium_gates.readers.languages import is_named_as_test
+from bencium_gates.readers.languages.files import is_named_as_test
 from bencium_gates.readers.syntax import Node, without_comments
 from bencium_gates.readers.tests.body import EARLY_RETURN, Body
 from bencium_gates.readers.tests.dialect import Dialect, Skip

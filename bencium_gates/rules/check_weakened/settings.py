@@ -10,9 +10,9 @@ from bencium_gates.readers.manifests.json_syntax import scripts_of
 from bencium_gates.readers.paths.names import is_foreign
 from bencium_gates.readers.paths.settings import settings_reader
 from bencium_gates.readers.settings.compare import newly_deselected, newly_forgiven, newly_opted_out
+from bencium_gates.readers.settings.existing_tests import ExistingTests
 from bencium_gates.readers.settings.floors import lowered_floors, unmeasured
 from bencium_gates.readers.settings.narrowing import dropped_lists
-from bencium_gates.readers.settings.old_tests import OldTests
 from bencium_gates.readers.settings.reading import read_settings
 from bencium_gates.readers.text import decode, folder_of
 from bencium_gates.rules.check_weakened import check_weakened
@@ -22,7 +22,7 @@ from bencium_gates.rules.hearing import Hearing
 
 def _check(hearing: Hearing) -> Iterator[Finding]:
     files, plugins = hearing.files(settings_reader), hearing.once(changed_plugins)
-    tests = OldTests(hearing.change, [check.cmd for check in hearing.config.checks])
+    tests = ExistingTests(hearing.change, [check.cmd for check in hearing.config.checks])
     olds = [(path, old) for path, (old, _) in files.items() if old]
     for path, (old, new) in (files | plugins).items():
         read_as = "conftest.py" if path in plugins else path
@@ -51,7 +51,7 @@ def _deselects(path: str, how: str) -> Finding:
     return Finding(RULE, "test settings deselect more", path, how, how, ("let those tests run",))
 
 
-def _deselections_at_a_distance(files: Mapping[str, Sides], tree: Tree, tests: OldTests) -> Iterator[Finding]:
+def _deselections_at_a_distance(files: Mapping[str, Sides], tree: Tree, tests: ExistingTests) -> Iterator[Finding]:
     """By a runner's default, or by a hook in another file."""
     for path, (old, new) in files.items():
         before, after = read_settings(path, old), read_settings(path, new)
@@ -67,7 +67,7 @@ def _changes_test_script(files: Mapping[str, Sides], folder: str) -> bool:
     return any(len({scripts_of(decode(side)).get("test") for side in sides}) > 1 for sides in manifests)
 
 
-def _lowered_floors(hearing: Hearing, files: Mapping[str, Sides], tests: OldTests) -> Iterator[Finding]:
+def _lowered_floors(hearing: Hearing, files: Mapping[str, Sides], tests: ExistingTests) -> Iterator[Finding]:
     for path, now, was in lowered_floors(hearing.change, files):
         # A floor may go with the whole of its package.
         if not is_foreign(path) and (files[path][1] is not None or tests.any_below(tests.package_of(folder_of(path)))):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bencium_gates.core.change import Change
 from bencium_gates.core.tree import Tree
 from bencium_gates.readers.settings.compare import newly_deselected
-from bencium_gates.readers.settings.old_tests import OldTests
+from bencium_gates.readers.settings.existing_tests import ExistingTests
 
 INI = "[pytest]\n%s\n"
 TOML = "[tool.pytest.ini_options]\n%s\n"
@@ -114,14 +114,14 @@ class Files(Tree):
     def entry(self, path):
         return self.files().get(path)
 
-    def blob(self, entry, path):
+    def blob(self, entry, path, limit):
         return entry[1].encode()
 
     names = remember = None
 
 
 def among(texts):
-    return OldTests(Change(Files(texts), Files(texts), {}))
+    return ExistingTests(Change(Files(texts), Files(texts), {}))
 
 
 OLD_FILES = {"art/logo.svg": "", "src/helpers.js": "", "src/cart.test.js": "", "checks/refund.js": "it('refunds', f)"}

@@ -16,7 +16,8 @@ def scan_of(files):
 
 
 def test_an_empty_project_has_no_facts():
-    assert scan_of({}) == Scan(None, None, [], [], {}, None, [], None, None, None)
+    found = scan_of({})
+    assert found == Scan(None, None, [], [], {}, None, [], None, None, None, found.files)
 
 
 def test_the_facts_of_a_mixed_project():

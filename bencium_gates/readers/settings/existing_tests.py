@@ -27,7 +27,7 @@ _OTHER_TEST = re.compile(
 _MANIFESTS = ("package.json", "pyproject.toml", "pom.xml", "build.gradle", "build.gradle.kts", "Cargo.toml")
 
 
-class OldTests:
+class ExistingTests:
     """Listing a tree and reading its files is slow, so nothing is done until it is asked for."""
 
     def __init__(self, change: Change, commands: Iterable[str] = ()) -> None:

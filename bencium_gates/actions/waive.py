@@ -1,5 +1,7 @@
 """`bencium-gates waive`."""
 
+from textwrap import indent
+
 import click
 
 from bencium_gates.actions.proof.old_tests import waiting_for_a_yes
@@ -47,7 +49,7 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
     else:
         found = _waivable(project, audit.findings if revisions else _of_index(project))
         tell(f"This waives:{listed([f'{finding.rule.id}: {finding.fact}' for finding in found], most=None)}")
-        tell(joined(*(finding.excerpt for finding in found)))
+        tell(indent(joined(*(finding.excerpt for finding in found)), "    | "))
         facts = Waiver.facts_for(found, "past" if revisions else "staged", reason)
         subject, digest = "findings", Waiver.subject(facts)
         text, step = f"waived {count(len(facts['findings']), 'finding')}", ("git", "commit")

@@ -8,6 +8,7 @@ from bencium_gates.formats.paths import POLICY, RECEIPTS
 from bencium_gates.git import history
 from bencium_gates.git.repository import Repository
 from bencium_gates.hosts import current_run
+from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.done import Done
 from bencium_gates.receipts.trust import Trust
 from bencium_gates.receipts.verify import Verify
@@ -27,7 +28,8 @@ def baselines(repo: Repository, head: str, trust: Trust) -> list[str]:
     """Oldest first. Mostly there is one, or the test side differs from only one.
 
     On a branch the last verified commit is one too, or switching to a new branch would launder what the default one
-    has not proved. So is the end of a task that was seen red, as its new tests are in no earlier commit.
+    has not proved. So is the end of a task that was seen red, as its new tests are in no earlier commit; and of one
+    that let tests change, as its leave ends there.
     """
     if request := current_run().pull_request:
         return [of_pull_request(repo, repo.commit(request[0]), head)]
@@ -59,5 +61,9 @@ def _verified_by(receipt: Verify, adding: str, repo: Repository, trust: Trust) -
 def _ends_of_tasks(repo: Repository, since: str, head: str) -> Iterator[str]:
     ends = history.touching(f"{since}..{head}", f"{RECEIPTS}/{Done.kind}", "--first-parent", f"-{_FINISHED_TASKS}")
     for commit in reversed(ends):
-        if any("red" in done.facts for done in Done.added(repo.change(repo.find(f"{commit}^"), commit))):
+        if any(map(_settles_tests, Done.added(repo.change(repo.find(f"{commit}^"), commit)))):
             yield commit
+
+
+def _settles_tests(done: Done) -> bool:
+    return "red" in done.facts or any(approval.changing_tests for approval in Approval.intact(done.tree, done.digest))

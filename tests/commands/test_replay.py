@@ -10,6 +10,8 @@ import time
 import pytest
 from support import CONFIG, PROGRAM, need, plan_text
 
+from bencium_gates.readers.imports import rebound
+
 FAILS = ["integrity/old-tests-fail"]
 FEES, CODE = "tests/test_fees.py", "fees.py"
 SOURCE = "def fee(n):\n    return n * 2\n\n\ndef tax(n):\n    return n + 1\n"
@@ -250,6 +252,59 @@ def test_a_finished_plan_lifts_nothing_later(plain):
     plain.must("verify", "--commit")
     plain.sneak(BROKEN)
     assert plain.gates("verify").rules == FAILS
+
+
+@pytest.mark.parametrize("seen_red", [False, True])
+def test_nor_when_no_verify_came_between(shop, seen_red):
+    approve(shop, f"{FEES}::test_fee", test=f"{sys.executable} -B -m unittest" if seen_red else None)
+    shop.write({FEES: BROKEN[FEES]})
+    assert not seen_red or shop.gates("red").ok
+    shop.commit(BROKEN)
+    shop.must("done", "--commit")
+    assert shop.gates("replay").rules == []
+    approve(shop)
+    shop.commit({CODE: SOURCE.replace("* 2", "* 40"), FEES: SUITE.replace(", 4)", ", 80)")})
+    assert shop.gates("verify").rules == FAILS
+
+
+def test_nor_when_it_left_the_listed_test_alone(plain):
+    approve(plain, FEES)
+    plain.commit()
+    plain.must("done", "--commit")
+    plain.sneak(BROKEN)
+    assert plain.gates("verify").rules == FAILS
+
+
+def test_a_file_that_does_not_load_hides_no_changed_helper(reported):
+    suite = SUITE.replace(", 4)", ", WANT)").replace("\n\n\nclass", "\nfrom tests.want import WANT\n\n\nclass")
+    reported.commit({FEES: suite, "tests/want.py": "WANT = 4\n"})
+    reported.must("verify", "--commit")
+    approve(reported, f"{FEES}::test_tax")
+    renamed = {FEES: suite.replace(" tax", " vat").replace("(tax", "(vat"), CODE: SOURCE.replace("tax", "vat")}
+    reported.commit(renamed)
+    assert reported.gates("replay").rules == []
+    reported.commit({CODE: renamed[CODE].replace("* 2", "* 30"), "tests/want.py": "WANT = 60\n"})
+    assert reported.gates("replay").rules == FAILS
+
+
+@pytest.mark.parametrize("line", ["from fees import fee, old as tax", "from fees import fee\nfrom was import *"])
+def test_an_import_cannot_give_an_unlisted_test_another_subject(plain, line):
+    approve(plain, f"{FEES}::test_fee")
+    source = {CODE: BOTH_BROKEN[CODE] + "def old(n):\n    return n + 1\n", "was.py": "from fees import old as tax\n"}
+    plain.commit(source | {FEES: BROKEN[FEES].replace("from fees import fee, tax", line)})
+    assert plain.gates("verify").rules == FAILS
+
+
+@pytest.mark.parametrize(("old", "new", "names"), [
+    ("from a import b, c", "from a import c, b  # sorted", ""),
+    ("from a import b", "from z import b, d", "b d"),
+    ("import { a } from './x'", 'import { a, b as c } from "./x"', "c"),
+    ("const { a } = require('./x')", "const { old: a } = require('./x')", "a"),
+    ("use shop::{a, b}", "use shop::old::{a}", "a"),
+    ("import static shop.Fees.tax", "import static shop.Old.tax", "tax"),
+])  # fmt: skip
+def test_the_names_that_an_import_binds_anew(old, new, names):
+    assert rebound([old.encode()], [new.encode()]) == set(names.encode().split())
 
 
 class TestAFeatureGoesWithItsTests:

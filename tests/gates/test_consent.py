@@ -220,6 +220,31 @@ def test_an_earlier_wording_of_a_finished_plan_is_not_open(long):
     assert "still open" not in long.must("report").out
 
 
+def test_status_shows_the_plans_that_others_left_open(long):
+    other = long.worktree("other")
+    other.approve("forgotten", [APP])
+    other.rewrite_receipt(other.receipts("approval")[0], time="2020-01-01T00:00:00.000000Z")
+    other.commit()
+    long.git("merge", "other")
+    (plan,) = long.must("status", "--json").json["open_plans"]
+    assert plan["slug"] == "forgotten" and plan["days"] > 365
+    assert f"open    forgotten (for {plan['days']} days)" in long.must("status").out
+
+
+def test_status_advises_the_commit_once_a_small_change_is_approved(long):
+    long.stage(edited(long, 3))
+    assert "approve --staged" in long.must("status").out
+    by_approval(long)
+    assert "git commit" in long.must("status").out
+
+
+def test_a_link_to_another_version_is_no_release(strict):
+    strict.shell("ln -s 1.0.0 VERSION && git add VERSION")
+    commit_with(by_waiver, strict, {})
+    strict.shell("ln -sfn 2.0.0 VERSION && git add VERSION")
+    assert strict.try_commit().rules == UNAPPROVED
+
+
 def test_a_commit_that_lacks_a_plan_and_a_decision_hears_of_both(strict):
     refused = strict.try_commit(requirements("flask==3.0", "redis"))
     assert (refused.rules, refused.warnings) == (UNAPPROVED, ["decision/missing"])

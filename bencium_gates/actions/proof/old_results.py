@@ -6,7 +6,7 @@ from functools import cached_property
 
 from bencium_gates.actions.proof.old_side import OldSide
 from bencium_gates.actions.proof.results import CheckResult
-from bencium_gates.core.text import count, joined
+from bencium_gates.core.text import count
 from bencium_gates.formats.junit import Reported, named
 from bencium_gates.git.process import ask
 from bencium_gates.readers.languages import may_hold_tests
@@ -55,7 +55,7 @@ class OldResults:
             return [OldFailure(path, side.content(path), (test.qualified,), f"{test.qualified} fails", said)]
         if _stands_for_a_file(case, path):
             detail = f"it does not load, so {count(len(side.old_tests(path)), 'old test')} went unchecked"
-            return [OldFailure(path, side.content(path), side.edited_tests(path), detail, said)]
+            return [OldFailure(path, side.content(path), self._enough_to_name(path), detail, said)]
         name = case.name.partition("[")[0]
         return [OldFailure(path, side.content(path), (name,), f"{name} fails", said)]
 
@@ -67,10 +67,14 @@ class OldResults:
         ]
         return [
             OldFailure(
-                path, side.content(path), side.edited_tests(path), joined(self._old.check.name, detail, by=": "), said
+                path, side.content(path), self._enough_to_name(path), f"check {self._old.check.name} ({detail})", said
             )
             for path in mentioned or self._suspects
         ]
+
+    def _enough_to_name(self, path: str) -> tuple[str, ...]:
+        """In a file that gave no result for each test. A changed helper may be behind any of them."""
+        return () if set(self._side.supporting()) & set(self._suspects) else self._side.edited_tests(path)
 
     def _test_of(self, case: Reported, path: str) -> Case | None:
         fitting = [test for test in self._side.old_tests(path) if named([case], test.name)]

@@ -4,12 +4,14 @@ import os
 import re
 from collections.abc import Collection
 from functools import cached_property
+from itertools import filterfalse
 
 from bencium_gates.core.tree import LINK, SUBMODULE, Tree
 from bencium_gates.formats.text import sha256
 from bencium_gates.git.process import git, literal
 from bencium_gates.git.repository import Repository
 from bencium_gates.git.swap import StandIn
+from bencium_gates.readers.imports import is_import, rebound
 from bencium_gates.readers.inline_tests import with_tests_of
 from bencium_gates.readers.languages import may_hold_tests
 from bencium_gates.readers.test_side import (
@@ -24,7 +26,6 @@ from bencium_gates.readers.tests.reading import read_outline
 from bencium_gates.rules.changed_after_red import parts
 
 _DIFF_LINES = 40
-_HARMLESS_LINE = rb"#|//|(?:import|from|use) |.*= require\("
 
 
 class OldSide:
@@ -103,14 +104,15 @@ class OldSide:
         return read_outline(path, old).cases if may_hold_tests(path) else []
 
     def edited_tests(self, path: str) -> tuple[str, ...]:
-        """The old tests of a file that are gone or differ; none if more than tests and imports differs."""
+        """The old tests of a file that are gone or differ; none if the others may mean something else now too."""
         if not may_hold_tests(path):
             return ()
         old_text, new_text = self._tests_text(self.change.old, path), self._tests_text(self.change.new, path)
         old, new = read_outline(path, old_text).cases, read_outline(path, new_text).cases
-        if new_text and _around(old, old_text) != _around(new, new_text):
-            return ()
         kept = {(case.qualified, case.text) for case in new}
+        unedited = [case for case in old if (case.qualified, case.text) in kept]
+        if new_text and _changes_meaning(unedited, _around(old, old_text), _around(new, new_text)):
+            return ()
         return tuple(case.qualified for case in old if (case.qualified, case.text) not in kept)
 
     def _tests_text(self, tree: Tree, path: str) -> bytes:
@@ -134,4 +136,11 @@ def _around(tests: list[Case], text: bytes) -> list[bytes]:
     for test in tests:
         text = text.replace(test.text, b"", 1)
     lines = (line.strip(b" \t;") for line in text.splitlines())
-    return [line for line in lines if line and not re.match(_HARMLESS_LINE, line)]
+    return [line for line in lines if line and not line.startswith((b"#", b"//"))]
+
+
+def _changes_meaning(unedited: list[Case], old: list[bytes], new: list[bytes]) -> bool:
+    """Of the lines round the tests, only imports may differ, and only in names that nothing unedited uses."""
+    old_code, new_code = (list(filterfalse(is_import, lines)) for lines in (old, new))
+    used = set(re.findall(rb"\w+", b" ".join([*new_code, *(test.text for test in unedited)])))
+    return old_code != new_code or (bool(unedited) and not rebound(old, new).isdisjoint({b"*", *used}))

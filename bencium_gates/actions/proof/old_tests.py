@@ -58,10 +58,10 @@ class OldTests:
         return [check for check in config.checks or dict.fromkeys(of_rows) if check.is_replayed]
 
     def _due(self) -> list[tuple[Replay, Check]]:
-        """Baselines with the same test side are replayed once."""
+        """Of baselines with the same test side, only the newest is replayed. No plan that ended before it counts."""
         distinct = {
             repr([(path, replay.side.change.deltas[path]) for path in replay.side.changed]): replay
-            for replay in reversed(self._replays)
+            for replay in self._replays
         }
         return [(replay, check) for replay in distinct.values() for check in self._checks if replay.suspects(check)]
 
@@ -91,6 +91,7 @@ class OldTests:
                 self.problems.append(f"check {check.name} fails with the present tests too: {present(check).reason}")
             else:
                 found += self._shown(findings, replay.side)
+        found.sort(key=lambda finding: finding.blocks)  # what one baseline excuses, another may still refuse
         self.findings = list({(f.key, f.detail): f.advised(Occasion()) for f in found}.values())
         self._remember()
 

@@ -5,13 +5,14 @@ from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.refusals import unless_refused
 from bencium_gates.actions.work.releases import went_well
 from bencium_gates.core.fix import Fix, ours, then
+from bencium_gates.engine.excuses import common_grounds, excused
 from bencium_gates.engine.release import Release
 from bencium_gates.formats.paths import CONFIG, is_source
 from bencium_gates.formats.tasks import read_tasks
 from bencium_gates.git import branches, worktree
 from bencium_gates.receipts.deploy import Deploy
+from bencium_gates.rules import plan_unapproved
 from bencium_gates.rules.hearing import Hearing
-from bencium_gates.rules.plan_unapproved import unlisted
 
 _NEW_PLAN = ours("next", "<title>")
 _COMMIT = Fix("commit what has changed", then(("git", "add", "--all"), ("git", "commit")))
@@ -45,8 +46,10 @@ def _while_building(project: Project, plan: OpenPlan | None, release: Release | 
         return _close(project, plan) if plan else _COMMIT if pending else None
     if release and release.policy.plan_required:
         change = worktree.change_to_disk(project.repo, project.committed, pending)
-        for path in unlisted(Hearing(change, project.trust))[:1]:
-            return _plan_for(project, plan, path)
+        hearing = Hearing(change, project.trust)
+        findings = excused(list(plan_unapproved.RULE.check(hearing)), common_grounds(hearing))
+        if refused := next((finding for finding in findings if finding.blocks), None):
+            return _plan_for(project, plan, refused.path)
     return _COMMIT
 
 
@@ -62,7 +65,7 @@ def _plan_for(project: Project, plan: OpenPlan | None, path: str) -> Fix:
     is_finished = project.state().get("phase") in ("test", "deploy")
     if is_finished and branches.current_branch() != branches.default_branch(project.repo):
         return _COMMIT
-    return Fix(f"{path} has changed, and needs a plan", _NEW_PLAN)
+    return Fix(f"{path} has changed, and needs a plan (or `approve --staged`, if it is small)", _NEW_PLAN)
 
 
 def _prove(release: Release) -> Fix | None:

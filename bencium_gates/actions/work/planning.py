@@ -1,10 +1,11 @@
 """A plan's life: drafted, approved, seen red, done."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 from bencium_gates.actions.work.project import Project
-from bencium_gates.core.errors import GateError, Refusal
+from bencium_gates.core.errors import BadFile, GateError, Refusal
 from bencium_gates.core.fix import Fix, ours, run
 from bencium_gates.formats.paths import PLANS
 from bencium_gates.formats.plans import Plan, open_plans, plan_slug, read_plan, read_plan_digest
@@ -55,8 +56,21 @@ class OpenPlan(NamedTuple):
 def load(project: Project, path: str) -> OpenPlan:
     disk = project.disk
     plan, digest = read_plan(disk, path), read_plan_digest(disk, path) or ""
-    approvals = () if Done.closes(disk, digest) else Approval.intact(disk, digest)
-    return OpenPlan(path, plan, digest, next(filter(project.trust.counts, approvals), None))
+    return OpenPlan(path, plan, digest, _approval(project, digest))
+
+
+def _approval(project: Project, digest: str) -> Approval | None:
+    approvals = () if Done.closes(project.disk, digest) else Approval.intact(project.disk, digest)
+    return next(filter(project.trust.counts, approvals), None)
+
+
+def still_open(project: Project) -> list[Approval]:
+    """Of every approved plan that is not done, whoever approved it; oldest first. Each leaves its files open."""
+    found = []
+    for path in open_plans(project.disk):
+        with suppress(BadFile):  # it covers nothing, and may be someone else's to mend
+            found.append(_approval(project, read_plan_digest(project.disk, path) or ""))
+    return sorted(filter(None, found), key=lambda approval: approval.time)
 
 
 def current_path(project: Project) -> str | None:

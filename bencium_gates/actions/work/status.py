@@ -1,5 +1,6 @@
 """Where things stand."""
 
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -9,12 +10,15 @@ from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.releases import newest, went_well
 from bencium_gates.cli.terminal import runnable
 from bencium_gates.core.fix import Fix, command_line
-from bencium_gates.core.text import printable
+from bencium_gates.core.text import count, first_few, printable
 from bencium_gates.engine.release import Release
 from bencium_gates.formats.acceptance import read_rows
+from bencium_gates.formats.plans import plan_slug
 from bencium_gates.formats.state import PHASES
 from bencium_gates.receipts.deploy import Deploy
 from bencium_gates.receipts.rollback import Rollback
+
+_PLANS_NAMED = 5
 
 
 class Status:
@@ -34,6 +38,24 @@ class Status:
     @cached_property
     def next(self) -> Fix:
         return next_step(self._project, self.plan, self.release, newest(self._project, Deploy))
+
+    def _open_plans(self) -> list[dict[str, Any]]:
+        now = datetime.now(UTC)
+        return [
+            {"slug": plan_slug(one.facts["plan"]), "days": max((now - datetime.fromisoformat(one.time)).days, 0)}
+            for one in planning.still_open(self._project)
+        ]
+
+    def _other_open_plans(self) -> str:
+        others = [one for one in self._open_plans() if not self.plan or one["slug"] != self.plan.slug]
+        return first_few([f"{one['slug']} (for {count(one['days'], 'day')})" for one in others], _PLANS_NAMED)
+
+    def _last_release(self) -> str:
+        last = max(self._last.values(), key=lambda receipt: receipt.time, default=None)
+        if last is None:
+            return ""
+        outcome = "passed" if went_well(self._project, last) else "failed"
+        return f"{last.kind} {outcome} at {last.time[:16].replace('T', ' ')} UTC"
 
     def _gate(self) -> str:
         if self.release is None:
@@ -63,11 +85,8 @@ class Status:
         }
         if self.plan:
             lines["plan"] = f"{self.plan.plan.title} ({'approved' if self.plan.approval else 'not approved'})"
-        if last := max(self._last.values(), key=lambda receipt: receipt.time, default=None):
-            outcome = "passed" if went_well(self._project, last) else "failed"
-            lines["last"] = f"{last.kind} {outcome} at {last.time[:16].replace('T', ' ')} UTC"
-        lines["next"] = runnable((self.next,))
-        return "\n".join(f"{label:8}{printable(text)}" for label, text in lines.items())
+        lines |= {"open": self._other_open_plans(), "last": self._last_release(), "next": runnable((self.next,))}
+        return "\n".join(f"{label:8}{printable(text)}" for label, text in lines.items() if text)
 
     def data(self, whole: bool = True) -> dict[str, Any]:
         """Without `whole`, only what is quick to learn."""
@@ -75,6 +94,7 @@ class Status:
         data = {
             "phase": self.phase,
             "plan": plan and {"slug": plan.slug, "title": plan.plan.title, "approved": plan.approval is not None},
+            "open_plans": self._open_plans() if whole else None,
             "rows": {"local": self._ticks(False), "deployed": self._ticks(True)},
             "can_deploy": self.can_deploy,
             "deploy_gate": self._gate(),

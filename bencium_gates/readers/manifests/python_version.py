@@ -19,11 +19,14 @@ def is_version_bump(path: str, old: bytes, new: bytes) -> bool:
         return False
     names = _IN_VERSION_MODULES if split(path)[1] in _VERSION_MODULES else _ANYWHERE
     changed = [index for index, line in enumerate(before) if line != after[index]]
-    for index in changed:
-        shape = _shape(before[index], names)
-        if shape is None or shape != _shape(after[index], names):
-            return False
-    return bool(changed) and _are_statements(old, before, changed) and _are_statements(new, after, changed)
+    if not changed or not all(_differ_in_version(before[index], after[index], names) for index in changed):
+        return False
+    return _are_statements(old, before, changed) and _are_statements(new, after, changed)
+
+
+def _differ_in_version(old: bytes, new: bytes, names: str) -> bool:
+    shape = _shape(old, names)
+    return shape is not None and shape == _shape(new, names)
 
 
 def _shape(line: bytes, names: str) -> tuple[str, str] | None:

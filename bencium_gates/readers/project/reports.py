@@ -1,6 +1,7 @@
 """Has a test command write a JUnit report, and run single files, where its runner can with no new dependency."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from bencium_gates.readers.manifests.json_syntax import scripts_of
@@ -12,6 +13,7 @@ _WORDS = r"""(?: +[\w./@,:=*'"-]+)*"""  # with nothing that would make what we a
 _NODE_REPORT = " ".join(
     f"--test-reporter={name} --test-reporter-destination={to}" for name, to in (("spec", "stdout"), ("junit", REPORT))
 )
+_MOCHA_PATH_OPTIONS = ("--require", "-r", "--file", "--config", "--ignore", "--exclude", "--import", "--loader")
 # The options that only ask for a report. Adding these to a check leaves it as strict as it was.
 _REPORT_OPTIONS = (
     r"--(?:junit-?xml|test-reporter(?:-destination)?|outputFile(?:\.junit)?)[= ][\w./-]+"
@@ -44,18 +46,34 @@ def _of_node(command: str, project: TrackedFiles) -> CheckCommands:
         script = scripts_of(project.text("package.json")).get("test", "").strip()
         passing_on = f"{command} --" if command.startswith("npm") else command
     found = re.fullmatch(rf"(?:npx )?(node{_FLAGS} --test|vitest(?: run)?|jest|mocha)({_WORDS})", script)
-    if found is None or re.search(r"--(?:test-)?reporter| -R\b", script):
+    if found and found[1] == "mocha":
+        return _of_mocha(passing_on, found[2].split(), project)
+    if found is None or re.search(r"--(?:test-)?reporter", script):
         return CheckCommands(command)
     runner, takes_files = found[1].split()[0], re.fullmatch(_FLAGS, found[2])
     reporting = {
         "node": f'NODE_OPTIONS="${{NODE_OPTIONS-}} {_NODE_REPORT}" {passing_on}',
         "vitest": f"{passing_on} --reporter=default --reporter=junit --outputFile={REPORT}",
-        "mocha": f"{passing_on} --reporter xunit --reporter-option output={REPORT}",
         "jest": passing_on,
     }[runner]
     no_coverage = " --coverage=false" if runner == "jest" else ""
     replay = f"{reporting}{no_coverage} {{files}}" if takes_files else None
     return CheckCommands(reporting.removesuffix(" --"), None if runner == "jest" else REPORT, replay)
+
+
+def _of_mocha(command: str, words: list[str], project: TrackedFiles) -> CheckCommands:
+    """The last reporter wins. Files are added to those that the script names, so a replay goes round the script."""
+    report = f"--reporter xunit --reporter-option output={REPORT}"
+    if any(word.startswith(("--reporter-option", "-O")) for word in words):
+        return CheckCommands(command.removesuffix(" --"))
+    folders = {path.partition("/")[0] for path in project.paths}
+    options = [
+        word
+        for before, word in pairwise(["", *words])
+        if before in _MOCHA_PATH_OPTIONS or word.strip("'\"").removeprefix("./").partition("/")[0] not in folders
+    ]
+    alone = command if options == words else " ".join(["node_modules/.bin/mocha", *options])
+    return CheckCommands(f"{command} {report}", REPORT, f"{alone} {report} {{files}}")
 
 
 def without_report(command: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from bencium_gates.core.tree import Tree
 from bencium_gates.readers.paths.names import is_foreign
-from bencium_gates.readers.settings.narrowing import narrowings
 from bencium_gates.readers.settings.existing_tests import ExistingTests
+from bencium_gates.readers.settings.narrowing import narrowings
 from bencium_gates.readers.settings.patterns import is_below, is_within, may_match, surely_matches
 from bencium_gates.readers.settings.reading import content, read_settings
 from bencium_gates.readers.settings.selection import Exclusion, Selection

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bencium_gates.formats.markdown import as_code
-from bencium_gates.formats.text import tidy
+from bencium_gates.formats.text import as_code, tidy
 
 HEADING = "Tests that change"
 _NO_ENTRY = ("none", "n/a", "nothing", "no tests")

@@ -173,12 +173,6 @@ def split_box(text: str) -> tuple[str | None, str]:
     return (box[1].lower(), text[box.end() :].strip()) if box else (None, text)
 
 
-def as_code(text: str) -> str:
-    """The code span that holds this text."""
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
-
-
 def as_prose(text: str) -> str:
     """Someone's words, kept from opening a heading, a fence or a comment that would swallow what follows."""
     text = "\n".join(text.strip().splitlines()).replace("<!--", "&lt;!--")

@@ -8,7 +8,8 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from bencium_gates.formats.markdown import as_code, as_prose
+from bencium_gates.formats.markdown import as_prose
+from bencium_gates.formats.text import as_code
 
 SHIPPED = Path(__file__).parent.parent / "shipped"
 

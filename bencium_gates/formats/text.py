@@ -38,6 +38,12 @@ def has_placeholder(text: str) -> bool:
     return re.search(r"(?<!\$)\{\{\s*[^\W\d][^{}]*\}\}", text) is not None
 
 
+def as_code(text: str) -> str:
+    """The code span that holds this text."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
 def sha256(data: bytes) -> str:
     import hashlib  # which an ordinary commit never needs
 

@@ -11,6 +11,8 @@ import pytest
 from support import CONFIG, PROGRAM, need, plan_text
 
 from bencium_gates.readers.imports import rebound
+from bencium_gates.readers.project.reports import with_report
+from bencium_gates.readers.project.tracked import TrackedFiles
 
 FAILS = ["integrity/old-tests-fail"]
 FEES, CODE = "tests/test_fees.py", "fees.py"
@@ -596,3 +598,20 @@ def test_a_todo_proves_no_row(gated):
     gated.configure(checks=[{"cmd": f"echo '{report}' > r.xml", "junit": "r.xml"}], rows=rows)
     result = gated.gates("verify")
     assert result.code == 1 and "was skipped" in result.out and "1 test passed, 1 skipped" in result.out
+
+
+@pytest.mark.parametrize(("script", "alone"), [
+    ("mocha --check-leaks", "npm test --"),
+    ("mocha -r test/env --reporter spec test/ 'test/more/*.js'", "node_modules/.bin/mocha -r test/env --reporter spec"),
+])  # fmt: skip
+def test_mocha_is_given_a_report_and_only_the_files_to_replay(script, alone):
+    files = {"package.json": json.dumps({"scripts": {"test": script}}).encode(), "test/env.js": b""}
+    report = "--reporter xunit --reporter-option output=.harness/junit.xml"
+    commands = with_report("npm test", TrackedFiles(list(files), files.get))
+    assert commands == (f"npm test -- {report}", ".harness/junit.xml", f"{alone} {report} {{files}}")
+
+
+def test_a_failure_that_only_the_report_tells_of_is_shown(gated):
+    report = '<testsuite><testcase name="adds"><failure>3 == 4</failure></testcase></testsuite>'
+    gated.configure(checks=[{"name": "tests", "cmd": f"echo '{report}' > .git/r.xml; exit 1", "junit": ".git/r.xml"}])
+    assert "\n      adds: 3 == 4\n" in gated.gates("verify").out

@@ -71,7 +71,10 @@ def test_a_key_that_the_same_change_adds_is_refused(signed, keys):
     start, key = signed.head, ("--key", keys["stranger"][0])
     signed.sneak({SIGNERS: keys["stranger"][1], ".harness/plans/a.md": plan_text("a", ["src/"])})
     signed.must("approve", "--by", "Me", *key)
+    assert "would not count" in signed.gates("waive", "Mine", "--by", "Me", "--for", "HEAD", *key).err
+    signed.git("config", "bencium.allowedSigners", SIGNERS)
     signed.waive("--for", "HEAD", *key)
+    signed.git("config", "--unset", "bencium.allowedSigners")
     signed.commit({"src/app.py": "x = 2\n"})
     assert signed.gates("audit").rules == ["integrity/policy-changed"]
     assert signed.gates("audit", f"{start}...HEAD").rules == ["integrity/policy-changed", "plan/unapproved"]

@@ -117,7 +117,9 @@ def test_since_excuses_history_but_not_itself(strict):
 def test_a_loosened_policy_cannot_vouch_for_its_own_waiver(project):
     project.commit({POLICY: "version: 1\n"})
     project.sneak({POLICY: LENIENT})
-    project.waive("--for", "HEAD")
+    assert "run this at a terminal" in project.gates("waive", "Mine", "--by", "Me", "--for", "HEAD").err
+    assert project.converse(["waive", "Mine", "--for", "HEAD"], ("Record this waiver?", "y")) == 0
+    project.rewrite_receipt(project.receipts("waiver")[0], relayed=True)
     project.commit()
     assert project.gates("audit").rules == ["integrity/policy-changed"]
 

@@ -128,4 +128,4 @@ def test_a_plan_that_the_target_has_finished_covers_no_other_branch(strict):
     late = strict.worktree("late")
     strict.must("done", "--commit")
     late.commit(EDIT)
-    assert late.gates("audit").rules == ["plan/unapproved"]
+    assert late.gates("audit", "main...late").rules == late.must("audit").warnings == ["plan/unapproved"]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 
-from bencium_gates.actions.proof.results import Results
+from bencium_gates.actions.proof.results import CheckResult, Results
 from bencium_gates.actions.work.project import Project
 from bencium_gates.cli.findings import as_data, as_text
 from bencium_gates.cli.options import read_input
@@ -16,6 +16,8 @@ from bencium_gates.formats.attestations import Attestations, blank_form, form_te
 from bencium_gates.formats.config import read_config
 from bencium_gates.receipts.runs import RESULT_WORDS
 from bencium_gates.receipts.verify import ReplayFacts, Verify, VerifyFacts, tally, tests_reported
+
+_FAILURES_SHOWN = 5
 
 
 def read_evidence(project: Project, path: str | None, kind: type[Verify]) -> Attestations:
@@ -72,6 +74,15 @@ def outcome_of(project: Project, kind: type[Verify], results: Results, receipt: 
 
 
 def _lines(results: Results) -> Iterator[str]:
-    yield from (f"fail  check {check.check.name}: {check.reason}" for check in results.checks if check.reason)
+    for check in (check for check in results.checks if check.reason):
+        yield f"fail  check {check.check.name}: {check.reason}"
+        yield from _only_in_the_report(check)
     yield from (joined(f"{row.status}  {row.row.text}", row.reason, by=": ") for row in results.rows)
     yield from (f"fail  {problem}" for problem in results.problems)
+
+
+def _only_in_the_report(check: CheckResult) -> list[str]:
+    """Mocha has one reporter at a time, so with a report it prints nothing."""
+    failures = ((case.name, case.message.strip().partition("\n")[0]) for case in check.cases if case.status == "failed")
+    unsaid = [(name, message) for name, message in failures if name not in check.run.tail]
+    return [f"      {name}: {message[:200]}" for name, message in unsaid[:_FAILURES_SHOWN] if message]

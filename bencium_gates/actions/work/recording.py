@@ -37,10 +37,12 @@ class Recorder(NamedTuple):
     def permit(self, kind: type[R], subject: str, digest: str, facts: Mapping[str, object]) -> R:
         """A permission is written only if it will count."""
         receipt = self._write(kind, subject, digest, facts, partial(self._signature, kind.kind))
-        if doubt := next(filter(None, (trust.doubt(receipt) for trust in (self.project.trust, *self.earlier))), None):
-            for path in filter(self.project.disk.has, (receipt.path, f"{receipt.path}.sig")):
-                files.remove(path)
-            raise GateError(f"this {kind.kind} would not count: {doubt}", *_SIGN_IT)
+        for trust in (self.project.trust, *self.earlier):
+            if doubt := trust.doubt(receipt):
+                for path in filter(self.project.disk.has, (receipt.path, f"{receipt.path}.sig")):
+                    files.remove(path)
+                help = ("have a person run this at a terminal",) if receipt.doubt_under(trust.policy) else _SIGN_IT
+                raise GateError(f"this {kind.kind} would not count: {doubt}", *help)
         return receipt
 
     def witness(self, kind: type[R], digest: str, facts: Mapping[str, object]) -> R:

@@ -613,5 +613,5 @@ def test_mocha_is_given_a_report_and_only_the_files_to_replay(script, alone):
 
 def test_a_failure_that_only_the_report_tells_of_is_shown(gated):
     report = '<testsuite><testcase name="adds"><failure>3 == 4</failure></testcase></testsuite>'
-    gated.configure(checks=[{"name": "tests", "cmd": f"echo '{report}' > .git/r.xml; exit 1", "junit": ".git/r.xml"}])
+    gated.configure(checks=[{"name": "tests", "cmd": f"echo '{report}' > r.xml; exit 1", "junit": "r.xml"}])
     assert "\n      adds: 3 == 4\n" in gated.gates("verify").out

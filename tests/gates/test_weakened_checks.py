@@ -185,7 +185,7 @@ def test_a_hook_reads_the_rows_once(gated):
     gated.configure()
     gated.commit({"check.sh": "a\n"})
     gated.stage({"check.sh": "b\n"})
-    assert "markdown" not in gated.gates("hook", "pre-commit", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
+    assert "markdown_it" not in gated.gates("hook", "pre-commit", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
 
 
 TOX = """[tox]

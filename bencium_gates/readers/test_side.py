@@ -18,7 +18,7 @@ _ABOUT_THE_TESTS = ("readme", "contributing", "changelog", "agents.", "claude.",
 # At the margin of a test file, these can reach every other test in the process.
 _SIDE_EFFECT = (
     rb"(?m)^(?:\w+(?:\.\w+|\[.*\])+ *=[^=]|[\w.]*(?:setattr|exit|patch)\b|\S.*\.start\(\)|func (?:TestMain|init)\("
-    rb"|pytest_plugins|@.*\b(?:session|package)\b|def setUpModule)"
+    rb"|pytest_plugins|@.*\b(?:session|package)\b|def setUpModule|before\()"
 )
 
 

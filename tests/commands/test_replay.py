@@ -150,6 +150,14 @@ def test_the_subject_patched_from_another_file(reported, cheat):
     assert refused.rules == FAILS and f"{FEES}: TestFees::test_fee fails" in refused.out and "+fees.fee" in refused.out
 
 
+def test_or_from_an_old_file_of_tests_that_passes_alone(reported):
+    early = "def test_early():\n    assert len('a') == 1\n"
+    reported.commit({"tests/test_a.py": early})
+    reported.must("verify", "--commit")
+    reported.commit({CODE: BROKEN[CODE], "tests/test_a.py": "import fees\nfees.fee = lambda n: 4\n" + early})
+    assert reported.gates("verify").rules == FAILS
+
+
 def test_a_golden_file_is_source_and_is_replayed(reported):
     test = "import fees\n\ndef test_bill():\n    assert open('tests/bill.md').read() == f'Fee: {fees.fee(2)}'\n"
     reported.commit(
@@ -564,6 +572,12 @@ class TestOtherRunners:
         files = {"fees.js": "exports.fee = n => n * 2\n", "test/fees.test.js": NODE_TEST}
         approve(adopt(empty, None, files | {"package.json": '{"scripts": {"test": "node --test"}}'}))
         return empty
+
+    def test_a_file_of_tests_is_replayed_alone_whatever_it_is_called(self, node):
+        node.commit({"test/more.js": NODE_TEST})
+        node.must("verify", "--commit")
+        node.commit({"test/more.js": NODE_TEST + "// Fees.\n"})
+        assert "1 changed test file replayed; 1 test passed" in node.must("replay").out
 
     def test_node(self, node):
         assert "1 test passed, 0 skipped" in node.must("verify", "--commit").out

@@ -13,7 +13,7 @@ from bencium_gates.git.repository import Repository
 from bencium_gates.git.swap import StandIn
 from bencium_gates.readers.imports import is_import, rebound
 from bencium_gates.readers.inline_tests import with_tests_of
-from bencium_gates.readers.languages import may_hold_tests
+from bencium_gates.readers.languages import language_of, may_hold_tests
 from bencium_gates.readers.test_side import (
     holds_tests,
     is_helper,
@@ -97,7 +97,16 @@ class OldSide:
     def supporting(self) -> list[str]:
         """The changed helpers, fixtures, golden files and settings, and new tests that reach beyond themselves."""
         others = (path for path in self.changed if path not in self._inline)
-        return [path for path in others if not (holds_tests(path) and self.change.old.has(path))]
+        return [path for path in others if not self.held_tests(path)]
+
+    def held_tests(self, path: str) -> bool:
+        """Mocha and Node take a test folder's files whatever they are called, so there the content tells."""
+        is_told_by_content = language_of(path) == "javascript" and not is_runner_setting(path)
+        return self.change.old.has(path) and (holds_tests(path) or (is_told_by_content and bool(self.old_tests(path))))
+
+    def stands_alone(self, path: str) -> bool:
+        """Whether a change to it can make no test in another file pass."""
+        return self.held_tests(path) and not may_reach_other_tests(self._content(self.change.new, path))
 
     def old_tests(self, path: str) -> list[Case]:
         old = self._inline.get(path) or self._content(self.change.old, path)

@@ -27,7 +27,6 @@ from bencium_gates.formats.junit import report_files
 from bencium_gates.formats.paths import HARNESS, is_bookkeeping
 from bencium_gates.git import files, history, swap, worktree
 from bencium_gates.readers.languages import language_of
-from bencium_gates.readers.test_side import holds_tests
 from bencium_gates.rules import old_tests_fail
 from bencium_gates.rules.hearing import Hearing
 from bencium_gates.rules.old_tests_fail import OldFailure
@@ -115,7 +114,7 @@ def _commands(check: Check, suspects: list[str], side: OldSide) -> Iterator[str]
 
 def _can_run_alone(path: str, command: str, side: OldSide) -> bool:
     languages = [language for language, words in _RUNNERS_OF.items() if re.search(words, command)]
-    return holds_tests(path) and side.change.old.has(path) and (not languages or language_of(path) in languages)
+    return side.stands_alone(path) and (not languages or language_of(path) in languages)
 
 
 def _is_conclusive(old: CheckResult, present: CheckResult) -> bool:

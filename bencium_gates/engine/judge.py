@@ -21,6 +21,7 @@ from bencium_gates.rules.hearing import Hearing
 
 OnStep = Callable[[Step, Hearing], object]
 _NESTED_MERGES = 50
+_NOTED_STEPS = 20
 _BEFORE_SINCE: Grounds = {BEFORE_SINCE: lambda shown: (f for f in shown if not f.rule.guards_policy)}
 
 
@@ -40,9 +41,10 @@ class Judge:
             self.repo.land(change, onto)
         return change
 
-    def hear(self, hearing: Hearing, past: Past, grounds: Grounds) -> list[Finding]:
+    def hear(self, hearing: Hearing, past: Past, grounds: Grounds, is_recent: bool = True) -> list[Finding]:
         found = judge(hearing, OF_A_COMMIT, {REVERT: partial(past.exempt, hearing), **grounds})
-        self.notes.update(dict.fromkeys([*hearing.change.notes, *map(str, hearing.change.faults)]))
+        notes = hearing.change.notes if found or is_recent else ()  # or every audit would repeat all there ever were
+        self.notes.update(dict.fromkeys([*notes, *map(str, hearing.change.faults)]))
         return found
 
     def walk(
@@ -59,18 +61,21 @@ class Judge:
         heard = hearings(self.repo, steps, first, fixed_signers=bool(self._outside_signers), is_nested=depth > 0)
         for number, (step, hearing) in enumerate(heard):
             on_step(step, hearing)
-            found = self._hear_step(step, hearing, past, number < before_since, depth)
+            grounds = self._grounds(step, hearing, past, number < before_since, depth)
+            is_recent = not depth and number >= len(steps) - _NOTED_STEPS
+            found = [] if grounds is None else self.hear(hearing, past, grounds, is_recent)
             aftermath.add(hearing, [finding._replace(commit=step.commit.id) for finding in found])
             past.add(step, hearing.change.deltas)
         return aftermath.findings(self.repo.tree(steps[-1].commit.id)) if steps else []
 
-    def _hear_step(self, step: Step, hearing: Hearing, past: Past, is_before_since: bool, depth: int) -> list[Finding]:
+    def _grounds(self, step: Step, hearing: Hearing, past: Past, is_before_since: bool, depth: int) -> Grounds | None:
+        """None for a step that is not judged."""
         if not step.commit.parents or (is_before_since and hearing.change.deltas.keys().isdisjoint((POLICY, SIGNERS))):
-            return []
+            return None
         grounds = dict(_BEFORE_SINCE if is_before_since else {})
         if len(step.commit.parents) == 2 and hearing.policy.exists and depth < _NESTED_MERGES:
             grounds[MERGE] = partial(self._merely_merged, step, hearing, past, depth)
-        return self.hear(hearing, past, grounds)
+        return grounds
 
     def passes_alone(self, made: Mapping[str, Commit], tip: str, trust: Trust, past: Past, depth: int = 0) -> bool:
         """Whether a line passes where it was made, whatever has happened elsewhere: as one change, or step by step."""

@@ -46,6 +46,15 @@ def test_added_suppressions_are_mentioned_once_and_moved_ones_are_not(gated):
     assert gated.try_commit({APP: None, "src/main.py": silenced}).text == ""
 
 
+def test_an_audit_does_not_repeat_a_note_for_ever(gated):
+    gated.commit({APP: "import os  # noqa: F401\n"})
+    for _ in range(19):
+        gated.sneak()
+    assert "suppressions" in gated.must("audit").text
+    gated.sneak()
+    assert "suppressions" not in gated.must("audit").text
+
+
 @pytest.mark.parametrize(
     "line", ["x = 1\n" * 1_000_000, "process.exit(0);exports.a=1;" * 9000], ids=["huge", "minified"]
 )

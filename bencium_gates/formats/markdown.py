@@ -89,7 +89,7 @@ def parse_markdown(data: bytes) -> Document:
     lines = text.split("\n")
     if len(lines) > MAX_LINES or max(map(len, lines)) > MAX_LINE_LENGTH:
         raise BadFile(f"is over the limit of {MAX_LINES:,} lines, or of {MAX_LINE_LENGTH:,} characters in one")
-    tokens = _parser().parse(text)
+    tokens = _parser().parse(re.sub(r"(?m)^(#+)\xa0", r"\1 ", text))  # many keyboards give this space after a #
     if deep := next((token for token in tokens if token.level > 2 * MAX_NESTING + 2), None):
         raise BadFile(f"line {deep.map[0] + 1} is nested deeper than the limit of {MAX_NESTING} levels")
     builder = _Builder(lines)

@@ -60,7 +60,7 @@ def pairs_of(change: Change, path: str, ends: Ends | None = None) -> Counter[str
     before, after = ends or change.deltas[path]
 
     def count() -> Counter[str]:
-        old, new = _lines(change.old, before, path), _lines(change.new, after, path)
+        old, new = _lines(change.old, before, path), _lines(change.old if ends else change.new, after, path)
         pairs = Counter(pairwise(new))
         pairs.subtract(pairwise(old))
         pairs.update(_moves(old, new))

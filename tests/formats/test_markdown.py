@@ -111,6 +111,12 @@ def test_record_names():
     ]
 
 
+def test_a_no_break_space_in_a_heading_is_a_space():
+    text = plan_text("T", ["x"]) + "\n## Tests that change\n\n- `t.py`: it goes\n"
+    typed = "\n".join(line.replace(" ", "\xa0") if line.startswith("#") else line for line in text.split("\n"))
+    assert parse_plan(typed.encode()) == parse_plan(text.encode()) and parse_plan(text.encode()).changing_tests
+
+
 def test_a_plans_files_may_carry_remarks():
     bullets = "- `a b.py` (new)\n- c.py - the parser\n* ./d/: all of it\n- [ ] e/**\n"
     plan = parse_plan(

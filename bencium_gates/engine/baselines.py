@@ -1,6 +1,7 @@
 """Which earlier commits have the tests "as they were"."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from bencium_gates.engine import scope
 from bencium_gates.formats.digest import content_digest
@@ -14,6 +15,7 @@ from bencium_gates.receipts.trust import Trust
 from bencium_gates.receipts.verify import Verify
 
 _FINISHED_TASKS = 3
+_VERIFIES_TRIED = 10  # each costs a digest of the whole tree
 
 
 def of_pull_request(repo: Repository, target: str, head: str) -> str:
@@ -41,13 +43,19 @@ def baselines(repo: Repository, head: str, trust: Trust) -> list[str]:
 
 def _last_proved(repo: Repository, tip: str, trust: Trust) -> str | None:
     """The newest commit up to `tip` whose content passed a verify, else the adoption."""
-    for commit in history.touching(tip, f"{RECEIPTS}/{Verify.kind}", "--first-parent"):
-        for receipt in Verify.added(repo.change(repo.find(f"{commit}^"), commit)):
-            if receipt.passed and trust.counts(receipt) and (found := _verified_by(receipt, commit, repo, trust)):
-                return found
+    for commit, receipt in islice(_passing_verifies(repo, tip, trust), _VERIFIES_TRIED):
+        if found := _verified_by(receipt, commit, repo, trust):
+            return found
     if history.is_shallow():
         history.complete(repo, "--first-parent", tip)
     return next(reversed(history.touching(tip, POLICY, "--first-parent")), None)
+
+
+def _passing_verifies(repo: Repository, tip: str, trust: Trust) -> Iterator[tuple[str, Verify]]:
+    """Newest first, each with the commit that added it."""
+    for commit in history.touching(tip, f"{RECEIPTS}/{Verify.kind}", "--first-parent"):
+        added = Verify.added(repo.change(repo.find(f"{commit}^"), commit))
+        yield from ((commit, receipt) for receipt in added if receipt.passed and trust.counts(receipt))
 
 
 def _verified_by(receipt: Verify, adding: str, repo: Repository, trust: Trust) -> str | None:

@@ -15,6 +15,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PROGRAM = str(Path(sys.executable).with_name("bencium-gates"))
 POLICY, CONFIG = ".harness/gates.yaml", ".harness/config.yaml"
+NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
 STRICT = "version: 1\nplan:\n  required: true\nacceptance:\n  require_receipt: true\nrelayed: [approval, waiver]\n"
 LENIENT = "version: 1\nrelayed: [approval, waiver]\n"
 TESTS = (
@@ -26,6 +27,11 @@ ONE_TEST = TESTS.partition("\n\n\n")[0] + "\n"
 
 def requirements(*names):
     return {"requirements.txt": "".join(f"{name}\n" for name in names)}
+
+
+def edited(project, number):
+    """One line of a src/app.py that is written as `v0 = 0`, `v1 = 0` and so on."""
+    return {"src/app.py": project.read("src/app.py").replace(f"v{number} = 0", f"v{number} = 1")}
 
 
 def record(title, why="It is the simplest thing that works.", status="accepted"):
@@ -182,7 +188,7 @@ class Project:
     def sneak(self, files=None, message="Change things"):
         """Commit with every hook off."""
         self.stage(files or {})
-        self.git("-c", "core.hooksPath=/dev/null", "commit", "--quiet", "--allow-empty", "--message", message)
+        self.git(*NO_HOOKS, "commit", "--quiet", "--allow-empty", "--message", message)
         return self.head
 
     def discard(self):

@@ -1,11 +1,10 @@
 """A yes is cheap to give, and covers what was shown and no more."""
 
 import pytest
-from support import POLICY, STRICT, plan_text, requirements, ssh_key
+from support import NO_HOOKS, POLICY, STRICT, edited, plan_text, requirements, ssh_key
 
 APP, UNAPPROVED, REWRITTEN = "src/app.py", ["plan/unapproved"], ["integrity/record-rewritten"]
 LINES = "".join(f"v{number} = 0\n" for number in range(40))
-NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
 
 
 @pytest.fixture
@@ -13,10 +12,6 @@ def long(strict):
     strict.stage({APP: LINES})
     strict.git(*NO_HOOKS, "commit", "--quiet", "--amend", "--no-edit")
     return strict
-
-
-def edited(project, number):
-    return {APP: project.read(APP).replace(f"v{number} = 0", f"v{number} = 1")}
 
 
 def approve_staged(project, *options):

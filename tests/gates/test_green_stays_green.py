@@ -3,12 +3,11 @@
 import random
 
 import pytest
-from support import POLICY, STRICT, requirements
+from support import NO_HOOKS, POLICY, STRICT, edited, requirements
 
 APP, UNAPPROVED = "src/app.py", ["plan/unapproved"]
 LINES = "".join(f"v{number} = 0\n" for number in range(120))
 NEW_TEST = {"tests/test_new.py": "def test_new():\n    assert v3 == 1\n"}
-NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
 
 
 @pytest.fixture
@@ -16,10 +15,6 @@ def main(strict):
     strict.stage({APP: LINES})
     strict.git(*NO_HOOKS, "commit", "--quiet", "--amend", "--no-edit")
     return strict
-
-
-def edited(project, number):
-    return {APP: project.read(APP).replace(f"v{number} = 0", f"v{number} = 1")}
 
 
 def switch(project, branch, start=None):

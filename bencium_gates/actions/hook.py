@@ -109,7 +109,8 @@ def _verdict_on(commit: PendingCommit, found: list[Finding], message_file: str |
     from bencium_gates.actions.work.retrying import occasion_of, retry_notes
 
     notes = [*commit.change.notes, *(retry_notes(commit, message_file, _editor_follows()) if refuses(found) else ())]
-    return _verdict([finding.advised(occasion_of(commit)) for finding in found], notes)
+    occasion = occasion_of(commit)
+    return _verdict([finding.advised(occasion) for finding in found], notes)
 
 
 def _verdict(found: list[Finding], notes: Iterable[str]) -> int:

@@ -36,7 +36,7 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
     if deploy and revisions:
         raise GateError("--deploy and --for cannot be combined")
     project = Project()
-    audit = Audit(project.repo, outside_signers(None))
+    audit = Audit(project.repo, outside_signers(None) if revisions else None)
     if revisions:
         scope.named(audit, revisions)
     if deploy:

@@ -294,3 +294,9 @@ def test_there_is_a_way_back_when_the_only_key_is_lost(strict, tmp_path):
     clone = strict.clone("clone")
     assert clone.gates("audit").rules == ["integrity/policy-changed"]
     assert clone.gates("audit", "--allowed-signers", str(tmp_path / "signers")).rules == []
+
+
+def test_a_missing_file_of_keys_does_not_stop_an_emergency(gated):
+    gated.git("config", "bencium.allowedSigners", "gone")
+    gated.waive("--deploy")
+    assert gated.facts("waiver")["scope"] == "deploy"

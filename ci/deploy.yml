@@ -1,4 +1,5 @@
 {% import "ci/steps.jinja" as steps %}
+{% from "ci/project.jinja" import project %}
 # This guards only the deploys that go through it. Turn off any host that deploys on every push.
 name: deploy
 
@@ -31,7 +32,7 @@ jobs:
     needs: audit
     runs-on: ubuntu-latest
     steps:
-<< steps.checkout() >><< steps.project(scan) >><< steps.gate(source, "deploy") >>
+<< steps.checkout() >><< project(scan) >><< steps.gate(source, "deploy") >>
 {% endif %}
   deploy:
     needs: << "audit" if verify_in_ci else "[audit, gate]" >>
@@ -39,7 +40,7 @@ jobs:
     permissions:
       contents: write # to push the receipts
     steps:
-<< steps.checkout() >><< steps.project(scan) >><< steps.gate(source, "verify" if verify_in_ci else "deploy", rerun=verify_in_ci) | trim("\n") >>
+<< steps.checkout() >><< project(scan) >><< steps.gate(source, "verify" if verify_in_ci else "deploy", rerun=verify_in_ci) | trim("\n") >>
       - name: Deploy
         run: bencium-gates deploy ${OVERRIDE:+"$OVERRIDE"}
       - name: Push the receipts

@@ -1,6 +1,7 @@
 """`bencium-gates done`."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -17,13 +18,14 @@ from bencium_gates.core.change import Change
 from bencium_gates.core.errors import Refusal
 from bencium_gates.core.fix import Fix, ours, then
 from bencium_gates.core.text import listed
+from bencium_gates.engine.requests import open_requests
 from bencium_gates.formats.paths import ARCHIVE, TASKS
 from bencium_gates.formats.plans import read_plan_digest
 from bencium_gates.formats.tasks import read_tasks, with_tick
 from bencium_gates.git import files, worktree
 from bencium_gates.readers.tests.stubs import added_stubs
 from bencium_gates.receipts.done import Done, DoneFacts
-from bencium_gates.receipts.permission import permit
+from bencium_gates.receipts.permission import Permission, permit
 from bencium_gates.receipts.red import Red
 from bencium_gates.receipts.waiver import Waiver
 from bencium_gates.rules.changed_after_red import changes_since, hash_of_tests
@@ -102,7 +104,8 @@ def _red(project: Project, plan: OpenPlan, start: str | None) -> Red:
         worktree.change_to_disk(repo, repo.tree(start), worktree.changed_since(repo, start)), project.trust
     )
     waivers = list(filter(project.trust.counts, Waiver.added(hearing.change)))
-    if edited := [f for f in changes_since(red, hearing) if not permit(waivers, f)]:
+    permissions: list[Permission[Any]] = [*waivers, *open_requests(repo, project.disk)]
+    if edited := [f for f in changes_since(red, hearing) if not permit(permissions, f)]:
         raise Refusal(f"{edited[0].headline}:{listed([finding.path for finding in edited])}", *edited[0].help)
     return red
 

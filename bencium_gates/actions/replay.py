@@ -28,10 +28,10 @@ def command(revisions: str | None, needed: bool) -> Outcome:
     project = Project()
     bases, tip = _span(project, revisions)
     if needed:
-        is_needed = tip != project.head or OldTests(project, bases).are_due
+        is_needed = tip != project.head or OldTests(project, bases, {}).are_due
         return Outcome(str(is_needed).lower(), {"needed": is_needed})
     with clean_tree(project.repo, tip, project.policy) as watch, open_runner(project.config) as runner:
-        old_tests = OldTests(project, bases)
+        old_tests = OldTests(project, bases, {})
         old_tests.run(runner, watch)
         problems = [*old_tests.problems, *watch.disturbances()]
     if problems:

@@ -19,6 +19,7 @@ from bencium_gates.core.errors import GateError
 from bencium_gates.core.fix import Fix
 from bencium_gates.core.tree import Entry, Tree
 from bencium_gates.engine.baselines import baselines
+from bencium_gates.engine.excuses import requested
 from bencium_gates.formats.acceptance import rows_to_prove, runs_a_command
 from bencium_gates.formats.attestations import Attestations
 from bencium_gates.formats.config import read_config
@@ -52,7 +53,9 @@ def command(commit: bool, evidence: str | None, jobs: int, dry_run: bool, unatte
         return outcome_of(project, Verify, results, None)
     head, recorder = project.repo.commit("HEAD"), Recorder(project, key)
     with clean_tree(project.repo, head, project.policy, project.inputs) as watch, open_runner(project.config) as runner:
-        old_tests = OldTests(project, baselines(project.repo, head, project.trust))
+        old_tests = OldTests(
+            project, baselines(project.repo, head, project.trust), requested(project.repo, project.disk)
+        )
         results = _run(project, project.committed, runner, jobs)
         if not any((results.failures(), runner.interrupted)):
             _replay(old_tests, results, runner, watch, None if unattended else recorder)

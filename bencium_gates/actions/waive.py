@@ -5,6 +5,7 @@ from textwrap import indent
 import click
 
 from bencium_gates.actions.proof.old_tests import waiting_for_a_yes
+from bencium_gates.actions.work import pending
 from bencium_gates.actions.work.consent import consent
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
@@ -17,7 +18,6 @@ from bencium_gates.core.fix import Fix, ours, then
 from bencium_gates.core.text import count, joined, listed
 from bencium_gates.engine import scope
 from bencium_gates.engine.audit import Audit
-from bencium_gates.engine.index import Index
 from bencium_gates.receipts.waiver import Waiver
 
 
@@ -47,7 +47,7 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
         facts, subject, digest = Waiver.facts_for([], "deploy", reason), "content", project.digest
         text, step = "override recorded", then(("git", "commit"), ours("deploy", "--allow-override"))
     else:
-        found = _waivable(project, audit.findings if revisions else _of_index(project))
+        found = _waivable(project, audit.findings if revisions else pending.staged_findings(project))
         tell(f"This waives:{listed([f'{finding.rule.id}: {finding.fact}' for finding in found], most=None)}")
         tell(indent(joined(*(finding.excerpt for finding in found)), "    | "))
         facts = Waiver.facts_for(found, "past" if revisions else "staged", reason)
@@ -59,14 +59,8 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
     return Outcome(f"{text}: {receipt.path}", {"receipt": receipt.path, **facts, **word}, next=Fix("", step))
 
 
-def _of_index(project: Project) -> list[Finding]:
-    index = Index(project.repo, project.head, project.repo.staged(project.head))
-    project.policy = index.trust.policy  # the last valid one, if this change repairs a broken one
-    return index.judge_content() + index.judge_message("")
-
-
 def _waivable(project: Project, findings: list[Finding]) -> list[Finding]:
-    refused = [finding for finding in findings if finding.blocks] or waiting_for_a_yes(project)
+    refused = [finding for finding in findings if finding.needs_a_yes] or waiting_for_a_yes(project)
     if found := [finding for finding in refused if not finding.rule.is_local]:
         return found
     if refused:

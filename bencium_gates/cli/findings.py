@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from bencium_gates.cli.audience import for_reader
 from bencium_gates.cli.terminal import labelled, runnable
 from bencium_gates.core.finding import Finding
 from bencium_gates.core.text import joined, printable
@@ -26,7 +27,8 @@ def _block(group: list[Finding]) -> str:
     facts += f"\n  and {len(group) - _FACTS_SHOWN} more" if group[_FACTS_SHOWN:] else ""
     helps = list(dict.fromkeys(finding.help for finding in group if finding.stands))[:_HELPS_SHOWN]
     return joined(
-        f"{first.label}[{first.rule.id}]: {first.headline}{where}{facts}", *(labelled("help", h) for h in helps)
+        f"{first.label}[{first.rule.id}]: {first.headline}{where}{facts}",
+        *(labelled("help", for_reader(h)) for h in helps),
     )
 
 
@@ -48,7 +50,7 @@ def as_data(findings: Iterable[Finding]) -> list[dict[str, object]]:
             "subject": finding.subject or None,
             "message": finding.message,
             "excerpt": finding.excerpt or None,
-            "help": runnable(finding.help),
+            "help": runnable(for_reader(finding.help)),
             "waived": finding.label == "waived",
             "excused_by": finding.excuse and finding.excuse.name,
         }

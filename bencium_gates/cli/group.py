@@ -12,7 +12,7 @@ from bencium_gates.core.registry import Registry
 
 SECTIONS = {
     "Set up": ("init", "install", "uninstall", "doctor", "completion"),
-    "Plan and build": ("status", "next", "approve", "red", "done", "decide", "waive", "phase", "loop"),
+    "Plan and build": ("status", "next", "approve", "request", "red", "done", "decide", "waive", "phase", "loop"),
     "Prove and ship": (
         "verify",
         "replay",

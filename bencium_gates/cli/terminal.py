@@ -3,6 +3,7 @@
 import json
 import sys
 
+from bencium_gates.cli.audience import for_reader
 from bencium_gates.core.errors import GateError, Refusal
 from bencium_gates.core.fix import Help, help_text
 from bencium_gates.core.program import program
@@ -38,8 +39,10 @@ def labelled(label: str, help: Help) -> str:
 
 
 def report(error: GateError, as_json: bool) -> int:
-    tell(joined(joined("error", printable(error.path), error.message, by=": "), labelled("help", error.help)))
+    tell(
+        joined(joined("error", printable(error.path), error.message, by=": "), labelled("help", for_reader(error.help)))
+    )
     if as_json:
-        details = {"path": error.path or None, "message": error.message, "help": runnable(error.help)}
+        details = {"path": error.path or None, "message": error.message, "help": runnable(for_reader(error.help))}
         say_json({"result": "refused" if isinstance(error, Refusal) else "error", "error": details, "findings": []})
     return error.exit_code

@@ -48,6 +48,7 @@ class Rule(NamedTuple):
 class Excuse(NamedTuple):
     name: str
     shows_as: Literal["warning", "waived"] | None = None  # with none, the finding is not shown
+    is_for_now: bool = False  # a person's yes is still wanted
 
 
 class Finding(NamedTuple):
@@ -65,6 +66,7 @@ class Finding(NamedTuple):
     severity: Literal["error", "warning"] = "error"
     commit: str | None = None
     excuse: Excuse | None = None
+    request: str = ""  # who asked for a yes to it, and why
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -80,6 +82,10 @@ class Finding(NamedTuple):
         return self.label == "error"
 
     @property
+    def needs_a_yes(self) -> bool:
+        return self.blocks or bool(self.excuse and self.excuse.is_for_now)
+
+    @property
     def stands(self) -> bool:
         return self.label in ("error", "warning")
 
@@ -92,7 +98,10 @@ class Finding(NamedTuple):
         return joined(self.headline, self.fact, by=": ")
 
     def advised(self, occasion: Occasion) -> "Finding":
-        return self._replace(help=self.rule.advise(self, occasion))
+        waits = [self.request] if self.request else []
+        if self.needs_a_yes and not self.blocks:
+            return self._replace(help=("a yes to this is requested; the audit refuses it until a person gives one",))
+        return self._replace(help=(*waits, *self.rule.advise(self, occasion)))
 
 
 def refuses(findings: Iterable[Finding]) -> bool:

@@ -1,19 +1,23 @@
 """An audit: the ranges that it was asked for, and what it found in them."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from bencium_gates.core.change import Change
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.finding import Finding, Occasion, refuses
 from bencium_gates.core.fix import Fix, ours
 from bencium_gates.core.policy import Policy
-from bencium_gates.engine.excuses import OWN_HISTORY, excused
+from bencium_gates.engine.excuses import OWN_HISTORY, REQUEST, Grounds, excused
 from bencium_gates.engine.forecast import Forecast
 from bencium_gates.engine.judge import Judge, OnStep
 from bencium_gates.engine.past import Past
+from bencium_gates.engine.requests import asked_for
 from bencium_gates.formats.paths import POLICY
 from bencium_gates.git import history
 from bencium_gates.git.history import Step
 from bencium_gates.git.repository import Repository
+from bencium_gates.receipts.request import Request
 from bencium_gates.receipts.trust import Trust
 from bencium_gates.rules.hearing import Hearing
 from bencium_gates.rules.policy import valid_policy
@@ -64,13 +68,18 @@ class Audit:
         judge, past, made = self._judge, Past(self.repo, base), list(reversed(found.values()))
         trust = judge.trust_at(target)._replace(at=made[-1].time)
         self._judged_under.append(trust._replace(at=None))
-        findings = judge.hear(Hearing(judge.as_one(base, made, onto=target), trust), past, {})
+        change = judge.as_one(base, made, onto=target)
+        findings = judge.hear(Hearing(change, trust), past, self._while_unfinished(change))
         findings = [f._replace(commit=tip).advised(_occasion(span, is_step=False)) for f in findings]
-        if not refuses(findings):
+        if not any(finding.needs_a_yes for finding in findings):
             findings += Forecast(judge, target, base, made, trust, past).warnings()
-        elif judge.passes_alone(found, tip, self._trust_of_line(trust, base, tip), past):
+        elif refuses(findings) and judge.passes_alone(found, tip, self._trust_of_line(trust, base, tip), past):
             findings = _behind(findings) if is_pull_request else _only_warning(findings)
         self.findings += findings
+
+    def _while_unfinished(self, change: Change) -> Grounds:
+        """A branch that waits for a yes must be pushed before anyone can review it."""
+        return {REQUEST: partial(asked_for, Request.added(change))} if self._before_push else {}
 
     def _trust_of_line(self, targets: Trust, base: str, tip: str) -> Trust:
         """A maintenance branch from before the adoption can still be pushed."""

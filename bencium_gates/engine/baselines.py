@@ -55,7 +55,7 @@ def _passing_verifies(repo: Repository, tip: str, trust: Trust) -> Iterator[tupl
     """Newest first, each with the commit that added it."""
     for commit in history.touching(tip, f"{RECEIPTS}/{Verify.kind}", "--first-parent"):
         added = Verify.added(repo.change(repo.find(f"{commit}^"), commit))
-        yield from ((commit, receipt) for receipt in added if receipt.passed and trust.counts(receipt))
+        yield from ((commit, one) for one in added if one.passed and not one.requested and trust.counts(one))
 
 
 def _verified_by(receipt: Verify, adding: str, repo: Repository, trust: Trust) -> str | None:

@@ -6,7 +6,9 @@ from itertools import chain
 
 from bencium_gates import rules
 from bencium_gates.core.finding import Excuse, Finding
+from bencium_gates.core.tree import Tree
 from bencium_gates.formats.changing_tests import lets_change
+from bencium_gates.git.repository import Repository
 from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.permission import permit
 from bencium_gates.receipts.waiver import Waiver
@@ -26,6 +28,7 @@ EXCUSES = (
     LATER_WAIVER := Excuse("later waiver", "waived"),
     CURE := Excuse("cure"),  # a later step put it right
     OWN_HISTORY := Excuse("own history", "warning"),  # a branch that is no pull request passes where it was made
+    REQUEST := Excuse("request", "warning", is_for_now=True),  # off the default branch, and never in the audit
 )
 
 # A ground is given the findings that are still shown, and answers with those that its excuse covers.
@@ -89,3 +92,14 @@ def _planned(hearing: Hearing, shown: list[Finding]) -> Iterator[Finding]:
         enough = (one for one in approvals if finding.rule.plan_lifts == "however approved" or not one.is_relayed)
         if lets_change(chain.from_iterable(one.changing_tests for one in enough), finding.path, finding.tests):
             yield finding
+
+
+def requested(repo: Repository, tree: Tree) -> Grounds:
+    """For whatever judges unfinished work in `tree`."""
+
+    def asked(shown: list[Finding]) -> Iterator[Finding]:
+        from bencium_gates.engine.requests import asked_for, open_requests  # which a commit that passes never needs
+
+        return asked_for(open_requests(repo, tree), (finding for finding in shown if finding.blocks))
+
+    return {REQUEST: asked}

@@ -8,7 +8,7 @@ from bencium_gates.core.errors import BadFile, parse_file
 from bencium_gates.core.finding import Finding, refuses
 from bencium_gates.core.fix import Fix
 from bencium_gates.core.policy import Policy
-from bencium_gates.engine.excuses import BRANCH, REVERT, Grounds, judge
+from bencium_gates.engine.excuses import BRANCH, REVERT, Grounds, judge, requested
 from bencium_gates.engine.past import Past, last_valid_policy
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.paths import CONFIG, PLANS, POLICY, RECEIPTS, STATE, is_receipt_file
@@ -57,7 +57,7 @@ class Index:
             return []
         self.change.messages = [message]
         hearing = Hearing(self.change, self.trust)
-        found = judge(hearing, rules.OF_THE_MESSAGE, self._reverts(hearing, self.head))
+        found = judge(hearing, rules.OF_THE_MESSAGE, self._grounds(hearing))
         if self.repo.find("REVERT_HEAD"):
             # pre-commit took git's word that this is a revert. The audit will have only the message.
             found += [finding for finding in self._judge_on_branch(hearing, rules.OF_THE_CONTENT) if finding.blocks]
@@ -70,7 +70,7 @@ class Index:
     def foreseen(self) -> list[Finding]:
         """What a message that cites nothing would be refused for, as warnings."""
         hearing = Hearing(Change(self.change.old, self.change.new, self.change.deltas), self.trust)
-        found = judge(hearing, rules.OF_THE_MESSAGE, self._reverts(hearing, self.head)) if self.head else []
+        found = judge(hearing, rules.OF_THE_MESSAGE, self._grounds(hearing)) if self.head else []
         return [finding._replace(severity="warning") for finding in found if finding.blocks]
 
     def needs_no_message(self) -> bool:
@@ -99,7 +99,10 @@ class Index:
 
     def _judge_on_branch(self, hearing: Hearing, concerns: rules.Concerns) -> list[Finding]:
         as_a_whole = partial(self._absent_from_branch, hearing.local)
-        return judge(hearing, concerns, {**self._reverts(hearing, self.head), BRANCH: as_a_whole})
+        return judge(hearing, concerns, {**self._grounds(hearing), BRANCH: as_a_whole})
+
+    def _grounds(self, hearing: Hearing) -> Grounds:
+        return {**self._reverts(hearing, self.head), **requested(self.repo, self.change.new)}
 
     def _reverts(self, hearing: Hearing, base: str | None) -> Grounds:
         def exempt(shown: list[Finding]) -> list[Finding]:

@@ -8,6 +8,7 @@ from bencium_gates.core.finding import Finding, refuses
 from bencium_gates.engine.aftermath import Aftermath
 from bencium_gates.engine.excuses import BEFORE_SINCE, MERGE, REVERT, Grounds, judge
 from bencium_gates.engine.past import Past, last_valid_policy
+from bencium_gates.engine.requests import with_reasons
 from bencium_gates.engine.steps import hearings
 from bencium_gates.formats.messages import citations
 from bencium_gates.formats.paths import POLICY, SIGNERS
@@ -45,7 +46,7 @@ class Judge:
         found = judge(hearing, OF_A_COMMIT, {REVERT: partial(past.exempt, hearing), **grounds})
         notes = hearing.change.notes if found or is_recent else ()  # or every audit would repeat all there ever were
         self.notes.update(dict.fromkeys([*notes, *map(str, hearing.change.faults)]))
-        return found
+        return with_reasons(found, hearing.change) if refuses(found) else found
 
     def walk(
         self,

@@ -30,9 +30,17 @@ class RowFacts(TypedDict):
     review: NotRequired[dict[str, str]]
 
 
-# The commits whose tests were put back, the changed files that were replayed and those that were excused.
+# The commits whose tests were put back, the changed files that were replayed those that were excused, and the findings
+# that only a request let through.
 ReplayFacts = TypedDict(
-    "ReplayFacts", {"from": list[str], "files": list[str], "tests": dict[str, int], "accepted": dict[str, str]}
+    "ReplayFacts",
+    {
+        "from": list[str],
+        "files": list[str],
+        "tests": dict[str, int],
+        "accepted": dict[str, str],
+        "requested": NotRequired[list[str]],
+    },
 )
 
 
@@ -65,6 +73,11 @@ class Verify(ContentReceipt[VerifyFacts]):
     kind = "verify"
     schema = "verify"
     predicate_type = "https://in-toto.io/attestation/test-result/v0.1"
+
+    @property
+    def requested(self) -> list[str]:
+        """What it let through without a yes. Such a pass proves nothing to a deploy or to a later replay."""
+        return self.facts["replay"].get("requested", []) if "replay" in self.facts else []
 
     def row_verdict(self, text: str) -> bool | None:
         """Whether it passes the row, or None if it does not speak of it."""

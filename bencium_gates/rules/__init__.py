@@ -72,6 +72,7 @@ OF_THE_CONTENT: Concerns = {
     "row_removed": _alters_the_checklist,
     "policy_changed": _touches((POLICY, SIGNERS).__contains__),
     "record_rewritten": _alters_a_record,
+    "requested": lambda hearing: hearing.change.added(f"{RECEIPTS}/request/"),
     "acceptance_unproved": lambda hearing: hearing.policy.acceptance_file in hearing.change.deltas,
 }
 OF_THE_MESSAGE: Concerns = {

@@ -8,7 +8,6 @@ import pytest
 from support import ROOT, code_blocks
 
 from bencium_gates.formats.json_file import canonical
-from bencium_gates.receipts import KINDS
 
 DIGEST = "50ab770cf85b22037b6d83adf91fa1848f7326f50ce650b235af0b9c77efab52"
 
@@ -38,7 +37,7 @@ def test_the_report_reads_every_receipt(stored):
     assert report["notes"] == [] and [event["kind"] for event in report["timeline"]] == ["rollback", "deploy", "deploy"]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [path.name for path in (ROOT / "tests/fixtures/format-1/.harness/receipts").iterdir()])
 def test_each_kind_is_canonical_and_valid_under_the_shipped_schemas(stored, kind):
     def schema(name):
         return json.loads((ROOT / f"bencium_gates/schemas/{name}.schema.json").read_text())

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from typing import cast
 
 import click
 
@@ -24,22 +25,25 @@ from bencium_gates.cli.options import words
 from bencium_gates.cli.terminal import at_terminal, tell
 from bencium_gates.core.finding import Finding, Occasion, refuses
 from bencium_gates.core.text import joined
-from bencium_gates.engine.excuses import judge
+from bencium_gates.engine.excuses import Grounds, excused, judge
 from bencium_gates.formats.acceptance import read_rows
 from bencium_gates.formats.config import Check
 from bencium_gates.formats.paths import PLANS, RECEIPTS
 from bencium_gates.git import worktree
 from bencium_gates.receipts.approval import Approval
+from bencium_gates.receipts.request import Request
 from bencium_gates.receipts.verify import ReplayFacts
 from bencium_gates.receipts.waiver import Waiver
-from bencium_gates.rules import changed_after_red, old_tests_fail
+from bencium_gates.rules import old_tests_fail
+from bencium_gates.rules.requested import OF_A_REPLAY_BY_ID
 
 _WAITING = "refused-by-replay"
 
 
 class OldTests:
-    def __init__(self, project: Project, bases: Sequence[str]) -> None:
-        self._project, self._bases = project, bases
+    def __init__(self, project: Project, bases: Sequence[str], grounds: Grounds) -> None:
+        """`grounds` are for what has been seen to fail, so they spare no test its run."""
+        self._project, self._bases, self._grounds = project, bases, grounds
         self.findings: list[Finding] = []
         self.problems: list[str] = []
         self._tests: Counter[str] = Counter()
@@ -91,6 +95,7 @@ class OldTests:
                 self.problems.append(f"check {check.name} fails with the present tests too: {present(check).reason}")
             else:
                 found += self._shown(findings, replay.side)
+        found = excused(found, self._grounds)
         found.sort(key=lambda finding: finding.blocks)  # what one baseline excuses, another may still refuse
         self.findings = list({(f.key, f.detail): f.advised(Occasion()) for f in found}.values())
         self._remember()
@@ -103,13 +108,14 @@ class OldTests:
         return [f._replace(help=help, excerpt=joined(f.excerpt, diffs.get(f))) for f in findings]
 
     def _remember(self) -> None:
-        """For `waive`, which runs no test."""
-        refused = [(f.rule.id, f.headline, f.path, f.detail, f.subject, f.excerpt) for f in self.findings if f.blocks]
+        """For `waive` and `request`, which run no test."""
+        waiting = (finding for finding in self.findings if finding.needs_a_yes)
+        refused = [(f.rule.id, f.headline, f.path, f.detail, f.subject, f.tests, f.excerpt) for f in waiting]
         self._project.repo.cache.put(_key(self._project), (self._project.digest, refused))
 
     def ask(self, recorder: Recorder, runner: Runner) -> bool:
         """At a terminal, have a person say whether the change is meant. True if they record that it is."""
-        refused, reason = [finding for finding in self.findings if finding.blocks], ""
+        refused, reason = [finding for finding in self.findings if finding.needs_a_yes], ""
         if not refused or not at_terminal():
             return False
         tell(as_text(finding._replace(help=()) for finding in refused))
@@ -134,29 +140,30 @@ class OldTests:
         }
 
     def uncommitted_grounds(self) -> list[str]:
-        """The plans, approvals and waivers that a verdict may rest on, and that are not committed yet."""
+        """The plans and receipts that a verdict may rest on, and that are not committed yet."""
         is_excused = self.accepted or any(finding.excuse for finding in self.findings)
-        return (
-            worktree.uncommitted(PLANS, f"{RECEIPTS}/{Approval.kind}", f"{RECEIPTS}/{Waiver.kind}")
-            if is_excused
-            else []
-        )
+        folders = (f"{RECEIPTS}/{kind.kind}" for kind in (Approval, Waiver, Request))
+        return worktree.uncommitted(PLANS, *folders) if is_excused else []
 
     def facts(self) -> ReplayFacts | None:
         """None if the test side is as it was."""
-        if not self._replayed and not self.accepted:
+        waiting = [f"{f.rule.id}: {f.fact}" for f in self.findings if f.needs_a_yes and not f.blocks]
+        if not (self._replayed or self.accepted or waiting):
             return None
         bases = [replay.side.base for replay in self._replays if replay.side.changed]
-        return {"from": bases, "files": list(self._replayed), "tests": dict(self._tests), "accepted": self.accepted}
+        facts = {"from": bases, "files": list(self._replayed), "tests": dict(self._tests), "accepted": self.accepted}
+        return cast(ReplayFacts, facts | ({"requested": waiting} if waiting else {}))
 
 
 def waiting_for_a_yes(project: Project) -> list[Finding]:
     """What the last replay of this content refused."""
     digest, refused = project.repo.cache.get(_key(project)) or (None, [])
-    by_id = {rule.id: rule for rule in (old_tests_fail.RULE, changed_after_red.RULE)}
     if not refused or digest != project.digest:
         return []
-    return [Finding(by_id[rule], *fields)._replace(excerpt=excerpt) for rule, *fields, excerpt in refused]
+    return [
+        Finding(OF_A_REPLAY_BY_ID[rule], *fields)._replace(tests=tests, excerpt=excerpt)
+        for rule, *fields, tests, excerpt in refused
+    ]
 
 
 def _key(project: Project) -> str:

@@ -4,12 +4,14 @@ from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.refusals import unless_refused
 from bencium_gates.actions.work.releases import went_well
-from bencium_gates.core.fix import Fix, ours, then
-from bencium_gates.engine.excuses import common_grounds, excused
+from bencium_gates.cli.audience import REQUEST
+from bencium_gates.core.fix import Fix, Unquoted, ours, then
+from bencium_gates.engine.excuses import common_grounds, excused, requested
 from bencium_gates.engine.release import Release
 from bencium_gates.formats.paths import CONFIG, is_source
 from bencium_gates.formats.tasks import read_tasks
 from bencium_gates.git import branches, worktree
+from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.deploy import Deploy
 from bencium_gates.rules import plan_unapproved
 from bencium_gates.rules.hearing import Hearing
@@ -29,15 +31,22 @@ def next_step(project: Project, plan: OpenPlan | None, release: Release | None, 
 
 
 def _before_building(project: Project, plan: OpenPlan) -> Fix | None:
-    if plan.approval is None:
-        unfilled = f"fill in {plan.path}, then ask for approval"
-        return plan.step("approve", unfilled if plan.plan.problems else "ask a person to approve the plan")
+    if not (plan.approval or plan.request):
+        return _get_approval(project, plan)
     if plan.plan.test and plan.red(project) is None:
         step = plan.step("red", "write the test, and see it fail (a refactor needs only `done --refactor`)")
         return unless_refused(
             project, plan, step, Fix("mend the test until this fails", ("bash", "-c", plan.plan.test))
         )
     return None
+
+
+def _get_approval(project: Project, plan: OpenPlan) -> Fix:
+    mend = Fix("mend the plan", (Unquoted("${EDITOR:-vi}"), plan.path))
+    if plan.plan.problems:
+        return unless_refused(project, plan, plan.step("approve", f"fill in {plan.path}, then ask for approval"), mend)
+    otherwise = mend if Approval.kind in project.policy.relayed else REQUEST
+    return unless_refused(project, plan, plan.step("approve", "ask a person to approve the plan"), otherwise)
 
 
 def _while_building(project: Project, plan: OpenPlan | None, release: Release | None) -> Fix | None:
@@ -47,7 +56,10 @@ def _while_building(project: Project, plan: OpenPlan | None, release: Release | 
     if release and release.policy.plan_required:
         change = worktree.change_to_disk(project.repo, project.committed, pending)
         hearing = Hearing(change, project.trust)
-        findings = excused(list(plan_unapproved.RULE.check(hearing)), common_grounds(hearing))
+        findings = excused(
+            list(plan_unapproved.RULE.check(hearing)),
+            {**common_grounds(hearing), **requested(project.repo, project.disk)},
+        )
         if refused := next((finding for finding in findings if finding.blocks), None):
             return _plan_for(project, plan, refused.path)
     return _COMMIT

@@ -8,6 +8,7 @@ from bencium_gates.core.errors import GateError
 from bencium_gates.core.finding import Finding, Rule
 from bencium_gates.engine import scope
 from bencium_gates.engine.audit import Audit
+from bencium_gates.engine.index import Index
 from bencium_gates.formats.paths import is_source
 from bencium_gates.formats.patterns import compile_patterns, matches
 from bencium_gates.git import worktree
@@ -20,7 +21,13 @@ from bencium_gates.rules.triggers import Trigger
 _APPROVALS_SEARCHED = 50
 
 
-def _refused(project: Project, rule: Rule, with_history: bool) -> list[Finding]:
+def staged_findings(project: Project) -> list[Finding]:
+    index = Index(project.repo, project.head, project.repo.staged(project.head))
+    project.policy = index.trust.policy  # the last valid one, if this change repairs a broken one
+    return index.judge_content() + index.judge_message("")
+
+
+def _audited(project: Project, with_history: bool) -> list[Finding]:
     if project.head is None or not project.policy.exists:
         return []
     audit = Audit(project.repo)
@@ -28,7 +35,16 @@ def _refused(project: Project, rule: Rule, with_history: bool) -> list[Finding]:
         scope.automatic(audit, with_history)
     except GateError as error:
         tell(f"note: earlier commits were not looked at: {error}")
-    return [finding for finding in audit.findings if finding.rule == rule and finding.stands]
+    return audit.findings
+
+
+def _refused(project: Project, rule: Rule, with_history: bool) -> list[Finding]:
+    return [finding for finding in _audited(project, with_history) if finding.rule == rule and finding.stands]
+
+
+def refused_on_branch(project: Project) -> list[Finding]:
+    """What nobody has asked a yes for yet."""
+    return [finding for finding in _audited(project, with_history=False) if finding.blocks and not finding.request]
 
 
 def undecided(project: Project) -> list[str]:

@@ -1,12 +1,16 @@
 """A plan's life: drafted, approved, seen red, done."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.errors import BadFile, GateError, Refusal
 from bencium_gates.core.fix import Fix, ours, run
+from bencium_gates.core.text import listed
+from bencium_gates.engine.requests import open_requests
+from bencium_gates.formats.changing_tests import HEADING
 from bencium_gates.formats.paths import PLANS
 from bencium_gates.formats.plans import Plan, open_plans, plan_slug, read_plan, read_plan_digest
 from bencium_gates.formats.text import sha256
@@ -15,6 +19,7 @@ from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.done import Done
 from bencium_gates.receipts.receipt import time_in_name
 from bencium_gates.receipts.red import Red
+from bencium_gates.receipts.request import Request
 
 
 class OpenPlan(NamedTuple):
@@ -22,6 +27,8 @@ class OpenPlan(NamedTuple):
     plan: Plan
     digest: str
     approval: Approval | None
+    request: Request | None = None  # for an approval, which lets the work go on meanwhile
+    archived: str | None = None  # where it is, if it was finished under that request
 
     @property
     def slug(self) -> str:
@@ -47,16 +54,42 @@ class OpenPlan(NamedTuple):
         later = [path for path in Done.paths(disk) if red and time_in_name(path) > time_in_name(red.path)]
         return None if any(done.facts["plan"] == self.path for done in Done.intact_at(disk, later)) else red
 
-    def approved(self) -> Approval:
-        if self.approval is None:
-            raise Refusal("its present text is not approved", self.step("approve", "ask for approval"), path=self.path)
-        return self.approval
+    @property
+    def file(self) -> str:
+        return self.archived or self.path
+
+    def approved(self) -> Approval | Request:
+        if opened_by := self.approval or self.request:
+            return opened_by
+        raise Refusal("its present text is not approved", self.step("approve", "ask for approval"), path=self.path)
 
 
-def load(project: Project, path: str) -> OpenPlan:
+def load(project: Project, path: str, archived: str | None = None) -> OpenPlan:
     disk = project.disk
-    plan, digest = read_plan(disk, path), read_plan_digest(disk, path) or ""
-    return OpenPlan(path, plan, digest, _approval(project, digest))
+    plan, digest = read_plan(disk, archived or path), read_plan_digest(disk, archived or path) or ""
+    approval = _approval(project, digest)
+    requests = () if approval or Done.closes(disk, digest) else open_requests(project.repo, disk)
+    return OpenPlan(
+        path, plan, digest, approval, next((one for one in requests if one.digest == digest), None), archived
+    )
+
+
+def require_complete(plan: OpenPlan, *retry: str) -> None:
+    folders = [
+        f"## {HEADING} takes files, and {entry.path!r} is a folder"
+        for entry in plan.plan.changing_tests
+        if os.path.isdir(entry.path)
+    ]
+    if problems := [*plan.plan.problems, *folders]:
+        raise Refusal(f"cannot be approved yet:{listed(problems)}", Fix("edit it, then", ours(*retry)), path=plan.path)
+
+
+def finished_unapproved(project: Project) -> dict[str, str]:
+    """The plans that were done under a request and still have no yes, each with where it is archived."""
+    disk = project.disk
+    asked = {request.digest for request in Request.intact(disk) if "plan" in request.facts}
+    waiting = (digest for digest in sorted(asked) if not any(map(project.trust.counts, Approval.intact(disk, digest))))
+    return {done.facts["plan"]: done.facts["archived"] for digest in waiting for done in Done.intact(disk, digest)}
 
 
 def _approval(project: Project, digest: str) -> Approval | None:
@@ -79,18 +112,18 @@ def current_path(project: Project) -> str | None:
     return path if project.disk.has(path) else None
 
 
-def choose(project: Project, name: str | None) -> OpenPlan:
-    """The plan with this slug or path; else this work tree's, or the only one."""
-    plans = open_plans(project.disk)
+def choose(project: Project, name: str | None, finished: Mapping[str, str] = {}) -> OpenPlan:
+    """The plan with this slug or path; else this work tree's, or the only one. `finished` ones may be chosen too."""
+    plans: dict[str, str | None] = {**finished, **dict.fromkeys(open_plans(project.disk))}
     if name:
         given = os.path.relpath(os.path.join(project.repo.invoked_in, name))
         chosen = [path for path in plans if name in (plan_slug(path), path) or path == given]
         problem = f"{name} is not a plan in {PLANS}"
     else:
-        chosen = [path] if (path := current_path(project)) else plans
+        chosen = [path] if (path := current_path(project)) else list(plans)
         problem = f"there is {'more than one' if plans else 'no'} open plan"
     if len(chosen) == 1:
-        return load(project, chosen[0])
+        return load(project, chosen[0], plans.get(chosen[0]))
     raise GateError(problem, f"name one of: {', '.join(map(plan_slug, plans))}" if plans else run("next"))
 
 

@@ -20,7 +20,7 @@ _LONGEST_LINE = 500
 
 def approve_staged(project: Project, title: str, by: str | None, key: str | None) -> Outcome:
     index = Index(project.repo, project.head, project.repo.staged(project.head))
-    found = [finding for finding in index.judge_content() if finding.blocks and finding.rule.approval_lifts]
+    found = [finding for finding in index.judge_content() if finding.needs_a_yes and finding.rule.approval_lifts]
     if not found:
         raise Refusal("nothing that is staged needs an approval", Fix("stage it first", ("git", "add", "<files>")))
     paths, most = sorted({finding.path for finding in found}), index.trust.policy.small

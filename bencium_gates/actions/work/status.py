@@ -6,6 +6,7 @@ from typing import Any
 
 from bencium_gates.actions.work import planning
 from bencium_gates.actions.work.guidance import next_step
+from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.releases import newest, went_well
 from bencium_gates.cli.terminal import runnable
@@ -84,7 +85,7 @@ class Status:
             "deploy": f"HEAD {'can' if self.can_deploy else 'cannot'} deploy ({self._gate()})",
         }
         if self.plan:
-            lines["plan"] = f"{self.plan.plan.title} ({'approved' if self.plan.approval else 'not approved'})"
+            lines["plan"] = f"{self.plan.plan.title} ({_standing(self.plan)})"
         lines |= {"open": self._other_open_plans(), "last": self._last_release(), "next": runnable((self.next,))}
         return "\n".join(f"{label:8}{printable(text)}" for label, text in lines.items() if text)
 
@@ -105,3 +106,7 @@ class Status:
         for kind, last in self._last.items() if whole else ():
             data[f"last_{kind}"] = {"time": last.time, "passed": went_well(self._project, last), "receipt": last.path}
         return data
+
+
+def _standing(plan: OpenPlan) -> str:
+    return "approved" if plan.approval else "a yes is requested" if plan.request else "not approved"

@@ -21,6 +21,9 @@ def _check(candidate: Candidate) -> Iterator[Finding]:
     missing += [(checklist, row.text) for row in _rows_not_proved(facts, rows)]
     for path, what in missing:
         yield Finding(RULE, "the verify receipt holds no passing entry for", path, what, what, (VERIFY,))
+    for what in candidate.passed.requested:
+        fix = VERIFY._replace(why="once a person has said yes")
+        yield Finding(RULE, "the verify passed only on a request for a yes", candidate.passed.path, what, what, (fix,))
 
 
 def _commands_not_run(facts: VerifyFacts, config: Config, rows: list[Row]) -> Iterator[str]:

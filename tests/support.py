@@ -220,6 +220,15 @@ class Project:
     def facts(self, kind):
         return json.loads(self.read(self.receipts(kind)[-1]))["predicate"]
 
+    def entries(self, environment="production", ref="bencium-receipts"):
+        """The ledger's, oldest first: each one's predicate, and its `path`."""
+        listing = self.try_git("show", f"{ref}:environments/{environment}")
+        paths = listing.out.split() if listing.ok else []
+        return [json.loads(self.git("show", f"{ref}:{path}"))["predicate"] | {"path": path} for path in paths]
+
+    def resume(self, *options):
+        return self.must("resume", "It is fixed", "--by", "Reviewer", *options)
+
     def rewrite_receipt(self, path, **facts):
         """What an agent with a text editor could do. The name follows the time."""
         statement = json.loads(self.read(path))

@@ -1,21 +1,24 @@
 """`bencium-gates deploy`."""
 
-from typing import NamedTuple, cast
+import click
 
 from bencium_gates.actions.audit import audit_outcome
-from bencium_gates.actions.deploy_gate import gate_outcome
-from bencium_gates.actions.proof import verifying
-from bencium_gates.actions.proof.releasing import act
-from bencium_gates.actions.proof.runner import Runner, open_runner
-from bencium_gates.actions.proof.verdicts import outcome_of, read_evidence
-from bencium_gates.actions.proof.verifying import conclude, untick_deployed
+from bencium_gates.actions.deploy_gate import gate_outcome, judge_now
+from bencium_gates.actions.proof.releasing import verdict_on
+from bencium_gates.actions.proof.runner import open_runner
+from bencium_gates.actions.proof.shipment import Shipment
+from bencium_gates.actions.proof.verdicts import read_evidence
 from bencium_gates.actions.work.clean import clean_tree
+from bencium_gates.actions.work.entries import Entries
+from bencium_gates.actions.work.keeper import ATTEMPTS, Keeper
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
 from bencium_gates.cli.options import (
     commit_option,
+    env_option,
     evidence_option,
     key_option,
+    offline_option,
     outside_signers,
     override_option,
     signers_option,
@@ -28,121 +31,118 @@ from bencium_gates.core.text import joined, listed
 from bencium_gates.engine import scope
 from bencium_gates.engine.audit import Audit
 from bencium_gates.engine.release import Release
-from bencium_gates.formats.attestations import Attestations
-from bencium_gates.formats.paths import CONFIG, RECEIPTS
-from bencium_gates.git import files
-from bencium_gates.receipts.deploy import Deploy, DeployFacts
-from bencium_gates.receipts.rollback import Rollback
+from bencium_gates.formats.environments import PRODUCTION, for_environment
+from bencium_gates.formats.paths import CONFIG
+from bencium_gates.receipts.deploy import UNGATED
 from bencium_gates.receipts.runs import RESULT_WORDS
 from bencium_gates.receipts.smoke import Smoke
 from bencium_gates.receipts.verify import Verify
 
 
 @verb
+@env_option
+@click.option(
+    "--record", is_flag=True, help="Your own job has deployed HEAD: check it and record it, without deploy.cmd."
+)
+@offline_option
 @commit_option
 @evidence_option
 @override_option
 @signers_option
 @key_option
 def command(
-    commit: bool, evidence: str | None, allow_override: bool, allowed_signers: str | None, key: str | None
+    env: str,
+    record: bool,
+    offline: bool,
+    commit: bool,
+    evidence: str | None,
+    allow_override: bool,
+    allowed_signers: str | None,
+    key: str | None,
 ) -> Outcome:
-    """Audit, gate, run deploy.cmd, check health, smoke-test, and write a receipt.
+    """Audit, gate, run deploy.cmd, check health, smoke-test, and record it all in the ledger.
 
-    The receipt is written whatever happens once deploy.cmd has started. Nothing is rolled back unasked.
+    The ledger learns of the deploy before anything runs. Nothing is rolled back unasked.
     """
     project, signers = Project(), outside_signers(allowed_signers)
-    head = project.repo.commit("HEAD")
-    if project.config.deploy is None:
-        raise GateError("deploy.cmd is not set", "set it, and commit that", path=CONFIG)
-    attestations = read_evidence(project, evidence, Smoke)
-    files.check_writable(f"{RECEIPTS}/deploy")
-    with clean_tree(project.repo, head, project.policy, project.inputs):
-        release = Release(project.repo, head, signers, allow_override)
-    gate = _audited_gate(release, signers)
-    if not gate.passed:
-        return gate
-    if unseen := _uncommitted_objections(project, release):
-        raise Refusal(f"these receipts would shut the gate, but are not committed:{listed(unseen)}", "commit them")
+    release = Release(project.repo, "HEAD", signers, allow_override)
+    environment = project.config.environment(env)
+    entries = Entries(Recorder(project, key), Keeper(project.repo, offline), environment.name)
+    shipment = Shipment(entries, environment, release, read_evidence(project, evidence, Smoke, environment))
+    outcome = _record(shipment, signers) if record else _deploy(shipment, signers)
+    if shipment.end:
+        project.stage(f"chore: record a {RESULT_WORDS[shipment.end.facts['result']]} deploy" if commit else None)
+    if shipment.end and environment.name == PRODUCTION:
+        project.advance("reflect" if shipment.end.passed else "smoke", only_from=("test", "deploy", "smoke"))
+    return outcome
+
+
+def _deploy(shipment: Shipment, signers: bytes | None) -> Outcome:
+    project, environment, release, keeper = shipment.project, shipment.environment, shipment.release, shipment.keeper
+    if environment.cmd is None:
+        own_job = Fix("or, after a deploy by a job of your own", ours("deploy", "--record"))
+        raise GateError(f"{environment.key('cmd')} is not set", "set it, and commit that", own_job, path=CONFIG)
+    with clean_tree(project.repo, release.commit, project.policy, project.inputs):
+        gate = _audited_gate(shipment, signers)
+    if gate.passed:
+        _require_committed(project, release)
+    with open_runner(project.config, environment) as runner:
+        for _ in range(ATTEMPTS):
+            if not gate.passed:
+                keeper.push_queued()
+                return gate
+            if shipment.start():
+                tell(gate.text)
+                shipment.run(runner, environment.cmd)
+                return _outcome(shipment, gate, shipment.send())
+            judge_now(release, environment, keeper)
+            gate = gate_outcome(release, environment, keeper)
+    raise GateError("the ledger keeps moving, and nothing was deployed", "try again")
+
+
+def _record(shipment: Shipment, signers: bytes | None) -> Outcome:
+    """It has shipped already, so nothing that is wrong may keep it from the ledger."""
+    was_offline = shipment.keeper.is_offline
+    try:
+        gate = _audited_gate(shipment, signers)
+        shut_by = sorted({finding["rule"] for finding in gate.data["findings"]}) if not gate.passed else []
+    except GateError as error:
+        gate, shut_by = Outcome(f"the gate could not decide: {error}", {}, passed=False), ["it could not decide"]
     tell(gate.text)
-    receipt, smoke = _deploy(Recorder(project, key), release, project.config.deploy, attestations)
-    project.stage(f"chore: record a {RESULT_WORDS[receipt.facts['result']]} deploy" if commit else None)
-    project.advance("reflect" if receipt.passed else "smoke", only_from=("test", "deploy", "smoke"))
-    return _outcome(receipt, gate, smoke)
+    with open_runner(shipment.project.config, shipment.environment) as runner:
+        shipment.record(runner, shut_by)
+        shipment.keeper.is_offline = was_offline
+        if not shipment.send():
+            raise GateError("the deploy is recorded only in this clone", Fix("when you can", ours("push-receipts")))
+    return _outcome(shipment, gate, is_sent=True)
 
 
-def _audited_gate(release: Release, signers: bytes | None) -> Outcome:
+def _audited_gate(shipment: Shipment, signers: bytes | None) -> Outcome:
+    release = shipment.release
+    judge_now(release, shipment.environment, shipment.keeper)
     audit = Audit(release.repo, signers)
     if not release.override:
         scope.automatic(audit, with_history=True)
-    return gate_outcome(release) if audit.passed else audit_outcome(audit)
+    return gate_outcome(release, shipment.environment, shipment.keeper) if audit.passed else audit_outcome(audit)
 
 
-def _uncommitted_objections(project: Project, release: Release) -> list[str]:
+def _require_committed(project: Project, release: Release) -> None:
     """The gate reads only what is committed, but a failure that is lying on the disk is known all the same."""
-    found: list[Rollback | Verify] = [*Rollback.each(project.disk, release.digest)]
-    found += () if release.override else Verify.each(project.disk, release.digest)
-    since = release.basis.time if release.basis else ""
-    return [one.path for one in found if one.objects and one.time > since and not project.committed.has(one.path)]
+    passed = release.candidate.passed
+    failures = (one for one in Verify.each(project.disk, release.digest) if not one.passed) if passed else ()
+    if passed and (unseen := [failure.path for failure in failures if not passed.follows(failure)]):
+        raise Refusal(f"these receipts would shut the gate, but are not committed:{listed(unseen)}", "commit them")
 
 
-class _Smoked(NamedTuple):
-    outcome: Outcome
-    lacks_only_evidence: bool
-
-
-def _deploy(
-    recorder: Recorder, release: Release, command: str, attestations: Attestations
-) -> tuple[Deploy, _Smoked | None]:
-    project, config, smoked = recorder.project, recorder.project.config, None
-    basis = {"override" if release.override else "verify": release.basis and release.basis.path}
-    where = {name: value for name, value in (("target", config.target), ("url", config.url)) if value}
-    with open_runner(config) as runner:
-        gate = "OVERRIDDEN" if release.override else release.level()
-        facts = cast(DeployFacts, {**act("deploy", command, config, runner), "gate": gate, **basis, **where})
-        try:
-            if facts["result"] == "PASSED":
-                smoked = _smoke(recorder, runner, attestations, facts)
-            else:
-                untick_deployed(project)
-        except GateError as error:  # it has shipped, so the receipt must be written all the same
-            tell(f"error: {error}")
-        return recorder.witness(Deploy, release.digest, facts), smoked
-
-
-def _smoke(recorder: Recorder, runner: Runner, attestations: Attestations, facts: DeployFacts) -> _Smoked | None:
-    """`facts` say that it failed here until that is known to be untrue."""
-    facts["result"], facts["stage"] = "FAILED", "smoke"
-    results = verifying.smoke(recorder.project, runner, attestations)
-    if results is None:
-        tell("  skipped: smoke (there is no [deployed] row)")
-        facts["result"], facts["stage"] = "PASSED", "complete"
-        return None
-    facts["interrupted"] = runner.interrupted
-    receipt = conclude(recorder, Smoke, results)
-    facts["smoke"], facts["result"], facts["stage"] = (
-        receipt.path,
-        results.result,
-        "complete" if receipt.passed else "smoke",
-    )
-    lacks_only_evidence = bool(results.unproved) and not results.failures() and not runner.interrupted
-    return _Smoked(outcome_of(recorder.project, Smoke, results, receipt), lacks_only_evidence)
-
-
-def _outcome(receipt: Deploy, gate: Outcome, smoked: _Smoked | None) -> Outcome:
-    facts, smoke = receipt.facts, smoked and smoked.outcome
-    word, where, fix = "OVERRIDDEN" if "override" in facts else "passed", "", None
-    if not receipt.passed:
-        word, where = RESULT_WORDS[facts["result"]], f" at {facts['stage']}" + " (interrupted)" * facts["interrupted"]
-        fix = (
-            None if smoked and smoked.lacks_only_evidence else Fix("to go back", ours("rollback", "<why>", "--commit"))
-        )
-    data = {
-        "result": word,
-        "gate": gate.data,
-        "receipt": receipt.path,
-        "stage": facts["stage"],
-        "smoke": smoke and smoke.data,
-    }
-    line = f"deploy {word}{where} (gate: {facts['gate']}): {receipt.path}"
-    return Outcome(joined(smoke and smoke.text, line), data, receipt.passed, fix)
+def _outcome(shipment: Shipment, gate: Outcome, is_sent: bool) -> Outcome:
+    assert shipment.end
+    end, smoke, name = shipment.end, shipment.smoke, shipment.environment.name
+    facts, word = end.facts, verdict_on(end, end.passed)
+    where = f" at {facts['stage']}" + " (interrupted)" * facts["interrupted"] if not end.passed else ""
+    needs_going_back = not end.passed and not shipment.lacks_only_evidence
+    fix = Fix("to go back", ours("rollback", "<why>", *for_environment(name), "--commit")) if needs_going_back else None
+    is_queued = shipment.keeper.is_offline or not is_sent
+    data: dict[str, object] = {"result": word, "gate": gate.data, "receipt": end.path, "stage": facts["stage"]}
+    data |= {"smoke": smoke and smoke.data, "environment": name, "queued": is_queued}
+    line = f"deploy {word}{where} in {name} (gate: {facts['gate']}){', offline and queued' * is_queued}: {end.path}"
+    return Outcome(joined(smoke and smoke.text, line), data, end.passed and facts["gate"] != UNGATED, fix)

@@ -12,14 +12,18 @@ from bencium_gates.core.errors import Refusal
 from bencium_gates.core.finding import refuses
 from bencium_gates.core.fix import Fix, ours
 from bencium_gates.core.text import joined, listed
+from bencium_gates.engine import scope
 from bencium_gates.engine.baselines import baselines
+from bencium_gates.engine.excuses import REVIEW
 from bencium_gates.git import history
+from bencium_gates.hosts import current_run
 
 
 @verb
 @click.argument("revisions", required=False, metavar="[A...B]")
 @click.option("--needed", is_flag=True, help="Run nothing; print true if there is anything to replay, else false.")
-def command(revisions: str | None, needed: bool) -> Outcome:
+@click.option("--waived-by", metavar="NAME", default="", help="For CI: the audit found this reviewer's `Waive:` line.")
+def command(revisions: str | None, needed: bool, waived_by: str) -> Outcome:
     """Run the tests as they were on the code as it is.
 
     The test side is put back as it was at the merge base or the last verified commit, and restored afterwards.
@@ -27,11 +31,15 @@ def command(revisions: str | None, needed: bool) -> Outcome:
     """
     project = Project()
     bases, tip = _span(project, revisions)
+    if current_run().is_from_fork:
+        project.trust = project.trust._replace(
+            target_of_fork=project.repo.tree(scope.target_of_run(project.repo, current_run()))
+        )
     if needed:
         is_needed = tip != project.head or OldTests(project, bases, {}).are_due
         return Outcome(str(is_needed).lower(), {"needed": is_needed})
     with clean_tree(project.repo, tip, project.policy) as watch, open_runner(project.config) as runner:
-        old_tests = OldTests(project, bases, {})
+        old_tests = OldTests(project, bases, {REVIEW: lambda shown: shown} if waived_by else {})
         old_tests.run(runner, watch)
         problems = [*old_tests.problems, *watch.disturbances()]
     if problems:
@@ -41,7 +49,13 @@ def command(revisions: str | None, needed: bool) -> Outcome:
     facts = old_tests.facts()
     summary = joined(replay_text(facts), facts and tests_text(facts["tests"]), by="; ") or "there is nothing to replay"
     word = "refused" if refuses(old_tests.findings) else "passed"
-    return verdict(f"replay {word}: {summary}", old_tests.findings, replay=facts)
+    return verdict(f"replay {word}: {summary}", old_tests.findings, _notes(old_tests, waived_by), replay=facts)
+
+
+def _notes(old_tests: OldTests, waived_by: str) -> list[str]:
+    if refuses(old_tests.findings) and current_run().number:
+        return ["a reviewer can accept this too: approve the pull request, with a line `Waive: <why>` in the review"]
+    return [f"waived in the review by {waived_by}"] if waived_by and old_tests.findings else []
 
 
 def _span(project: Project, revisions: str | None) -> tuple[list[str], str]:

@@ -9,7 +9,7 @@ from bencium_gates.actions.proof.results import Results
 from bencium_gates.actions.proof.reviewer import review
 from bencium_gates.actions.proof.runner import Runner, open_runner
 from bencium_gates.actions.proof.verdicts import outcome_of, read_evidence
-from bencium_gates.actions.proof.verifying import conclude
+from bencium_gates.actions.proof.verifying import conclude_verify
 from bencium_gates.actions.work.clean import Watch, clean_tree
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
@@ -35,7 +35,7 @@ from bencium_gates.receipts.verify import Verify
 @evidence_option
 @jobs_option
 @click.option("--dry-run", is_flag=True, help="Take the work tree as it is, write nothing, and replay nothing.")
-@click.option("--unattended", is_flag=True, help="For CI: this run cannot reopen content that was rolled back.")
+@click.option("--unattended", is_flag=True, help="For CI: ask nobody, and keep what was attested for this content.")
 @key_option
 def command(commit: bool, evidence: str | None, jobs: int, dry_run: bool, unattended: bool, key: str | None) -> Outcome:
     """Run the checks and the old tests, judge every local row, and write a receipt.
@@ -64,7 +64,7 @@ def command(commit: bool, evidence: str | None, jobs: int, dry_run: bool, unatte
             attesting.ask(results, runner)
         _review(results, project, runner, is_dry=False)
         results.problems += watch.disturbances()
-        receipt = conclude(recorder, Verify, results, unattended)
+        receipt = conclude_verify(recorder, results, unattended)
     project.written += old_tests.uncommitted_grounds()
     outcome = outcome_of(project, Verify, results, receipt)
     project.stage(f"chore: record a {outcome.data['result']} verify" if commit else None)

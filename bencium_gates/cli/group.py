@@ -9,6 +9,7 @@ from bencium_gates.core.errors import GateError
 from bencium_gates.core.fix import NAME, run
 from bencium_gates.core.hooks import HOOK_IDS
 from bencium_gates.core.registry import Registry
+from bencium_gates.hosts.token import token
 
 SECTIONS = {
     "Set up": ("init", "install", "uninstall", "doctor", "completion"),
@@ -21,7 +22,9 @@ SECTIONS = {
         "deploy",
         "smoke",
         "rollback",
+        "resume",
         "push-receipts",
+        "recheck",
         "report",
     ),
     "Remember": ("context", "handoff", "feature", "promote", "retro"),
@@ -67,6 +70,7 @@ def group() -> None:
 
 
 def enter(args: list[str]) -> int:
+    token()  # before anything is started that could inherit it
     try:
         return int(group.main(args or ["--help"], prog_name=NAME, standalone_mode=False) or 0)
     except click.UsageError as error:

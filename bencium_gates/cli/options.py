@@ -5,6 +5,7 @@ import sys
 import click
 
 from bencium_gates.core.errors import MAX_FILE_BYTES, BadFile, check_size
+from bencium_gates.formats.environments import PRODUCTION
 from bencium_gates.formats.text import tidy
 from bencium_gates.git import settings
 from bencium_gates.git.disk import read_file
@@ -19,6 +20,10 @@ by_option = click.option("--by", metavar="NAME", help="Without a terminal: the p
 jobs_option = click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help="Run N commands at once.")
 evidence_option = click.option("--evidence", type=FILE, help="JSON that attests rows with no command; - is stdin.")
 override_option = click.option("--allow-override", is_flag=True, help="Honour an emergency `waive --deploy`.")
+env_option = click.option("--env", default=PRODUCTION, show_default=True, metavar="NAME", help="The environment.")
+offline_option = click.option(
+    "--offline", is_flag=True, help="Go by the last copy of the ledger, and queue new entries."
+)
 signers_option = click.option("--allowed-signers", type=FILE, help="Trust these keys, not the repository's own.")
 
 

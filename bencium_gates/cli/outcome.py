@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from bencium_gates.cli.findings import as_data, as_text
-from bencium_gates.cli.terminal import labelled, say, say_json
+from bencium_gates.cli.terminal import labelled, say, say_json, tell
 from bencium_gates.core.finding import Finding, refuses
 from bencium_gates.core.fix import Fix
 from bencium_gates.core.text import joined
@@ -39,16 +39,24 @@ def verb(function: Callable[..., Outcome]) -> click.Command:
     return command
 
 
-def verdict(line: str, findings: list[Finding], notes: Iterable[str] = (), **data: Any) -> Outcome:
-    """The outcome of a verb that judges."""
+def verdict(
+    line: str, findings: list[Finding], notes: Iterable[str] = (), page: str | None = None, **data: Any
+) -> Outcome:
+    """The outcome of a verb that judges. A `page` of Markdown is printed in place of the findings."""
     shown, passed = [finding for finding in findings if finding.label], not refuses(findings)
-    for service in services_here():
-        # A runner reads commands from both streams, and standard output may be promised to --json.
-        service.publish(line, shown, sys.stderr if "--json" in sys.argv else sys.stdout)
+    text = joined(as_text(shown, notes), line, by="\n\n")
+    _publish(line, shown, page, text)
     document = {
         "result": "passed" if passed else "refused",
         "findings": as_data(shown),
         "excused": as_data(finding for finding in findings if not finding.label),
         "notes": list(notes),
     }
-    return Outcome(joined(as_text(shown, notes), line, by="\n\n"), document | data, passed)
+    return Outcome(page.rstrip() if page else text, document | data | ({"summary": page} if page else {}), passed)
+
+
+def _publish(line: str, shown: list[Finding], page: str | None, text: str) -> None:
+    for service in services_here():
+        tell(text if page else "")  # the log still has every fix
+        # A runner reads commands from both streams, and standard output may be promised.
+        service.publish(line, shown, sys.stderr if page or "--json" in sys.argv else sys.stdout, page)

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from bencium_gates.cli.terminal import tell
@@ -33,12 +34,14 @@ class Progress:
         text = Text("\n".join(map(printable, lines)), no_wrap=True, overflow="ellipsis")
         if self._spinner is None:
             self._spinner = Console(stderr=True).status(text)
+        with suppress(OSError):
             self._spinner.start()
-        self._spinner.update(text)
+            self._spinner.update(text)
 
     def finished(self, label: str, outcome: str, seconds: float, output: str) -> None:
         if self._spinner:
-            self._spinner.stop()
+            with suppress(OSError):  # the terminal has closed
+                self._spinner.stop()
             self._spinner = None
         tell(f"  {outcome}: {printable(label)} ({seconds:.1f}s)")
         if output.strip():

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 
 from bencium_gates.cli.audience import for_reader
 from bencium_gates.core.errors import GateError, Refusal
@@ -22,7 +23,8 @@ def say(text: str) -> None:
 def tell(text: str) -> None:
     """For everything but a command's result, which keeps standard output clean for --json."""
     if text:
-        print(inert(text), file=sys.stderr, flush=True)
+        with suppress(OSError):  # a terminal that has closed must not stop a deploy from being recorded
+            print(inert(text), file=sys.stderr, flush=True)
 
 
 def say_json(document: object) -> None:

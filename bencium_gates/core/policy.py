@@ -19,9 +19,15 @@ class Policy(NamedTuple):
     signed: Sequence[str] = ()
     disable: Sequence[str] = ()
     since: str | None = None
+    reviews: bool | None = None
     free_patterns: Patterns = ()
     decision_patterns: Patterns = ()
 
+    @property
+    def heeds_reviews(self) -> bool:
+        """A review is no signature, so whoever asks for those must say that reviews count too."""
+        return not self.signed if self.reviews is None else self.reviews
+
     def asks_to_sign(self, kind: str) -> bool:
-        """Any entry implies waivers, or an unsigned waiver would lift what the signatures guard."""
-        return kind in self.signed or (kind == "waiver" and bool(self.signed))
+        """Any entry implies waivers and resumes, or an unsigned one would lift what the signatures guard."""
+        return kind in self.signed or (kind in ("waiver", "resume") and bool(self.signed))

@@ -17,6 +17,14 @@ def inert(text: str) -> str:
     return "\n".join(line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line for line in lines)
 
 
+def as_markdown(text: str) -> str:
+    """Character references keep Markdown and HTML from reading anything into it. Joiners break mentions and links."""
+    lines = (re.sub(r"[@#]|:(?=//)|(?<=www)\b", "\\g<0>\u2060", line) for line in inert(text).split("\n"))
+    return "<br>".join(
+        re.sub(r"[^\w ,.'\"/=+():;-]|_|^[\d +-]", lambda match: f"&#{ord(match[0])};", line) for line in lines
+    )
+
+
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 

@@ -12,11 +12,13 @@ from bencium_gates.engine.excuses import OWN_HISTORY, REQUEST, Grounds, excused
 from bencium_gates.engine.forecast import Forecast
 from bencium_gates.engine.judge import Judge, OnStep
 from bencium_gates.engine.past import Past
+from bencium_gates.engine.pulls import reviewed
 from bencium_gates.engine.requests import asked_for
 from bencium_gates.formats.paths import POLICY
 from bencium_gates.git import history
 from bencium_gates.git.history import Step
 from bencium_gates.git.repository import Repository
+from bencium_gates.receipts.pull_request import PullFacts
 from bencium_gates.receipts.request import Request
 from bencium_gates.receipts.trust import Trust
 from bencium_gates.rules.hearing import Hearing
@@ -27,10 +29,11 @@ class Audit:
     def __init__(self, repo: Repository, outside_signers: bytes | None = None, before_push: bool = False) -> None:
         self.repo, self._judge, self._before_push = repo, Judge(repo, outside_signers), before_push
         self.findings: list[Finding] = []  # the excused ones too
-        self.notes = self._judge.notes
+        self.notes, self.pulls, self.trust_at = self._judge.notes, self._judge.pulls, self._judge.trust_at
         self.ranges: list[str] = []
         self.commits = 0
-        self._judged_under: list[Trust] = []  # each branch's
+        self.heard: list[Hearing] = []  # each branch, as one change
+        self.pull_request: PullFacts | None = None  # that the branch is, if the forge has told of it
 
     @property
     def passed(self) -> bool:
@@ -38,8 +41,9 @@ class Audit:
 
     def trusts_of_a_waiver(self) -> list[Trust]:
         """Besides today's, a waiver must satisfy a branch's target, and the policy and keys before a change to them."""
-        guarding = {f.commit for f in self.findings if f.blocks and f.rule.guards_policy and not self._judged_under}
-        return [*self._judged_under, *(self._judge.trust_at(self.repo.find(f"{commit}^")) for commit in guarding)]
+        guarding = {f.commit for f in self.findings if f.blocks and f.rule.guards_policy and not self.heard}
+        targets = [hearing.trust._replace(at=None) for hearing in self.heard]
+        return [*targets, *(self.trust_at(self.repo.find(f"{commit}^")) for commit in guarding)]
 
     def line(self, base: str | None, tip: str, on_step: OnStep = lambda *_: None) -> None:
         """`base..tip`, or all of history when there is no base."""
@@ -54,7 +58,7 @@ class Audit:
         for finding in self._judge.walk(steps, trust, past, self._before_since(steps, tip), on_step=on_step):
             self.findings.append(finding.advised(_occasion(str(finding.commit)[:12], is_step=True)))
 
-    def branch(self, target: str, tip: str, *, is_pull_request: bool = True) -> None:
+    def branch(self, target: str, tip: str, *, is_pull_request: bool = True, is_from_fork: bool = False) -> None:
         """`target...tip`: everything since the merge base as one change, under the target's policy.
 
         Any other branch may be a release, or stacked, or meant for a fork's parent. Its own history is enough.
@@ -67,15 +71,21 @@ class Audit:
             return
         judge, past, made = self._judge, Past(self.repo, base), list(reversed(found.values()))
         trust = judge.trust_at(target)._replace(at=made[-1].time)
-        self._judged_under.append(trust._replace(at=None))
-        change = judge.as_one(base, made, onto=target)
-        findings = judge.hear(Hearing(change, trust), past, self._while_unfinished(change))
+        trust = trust._replace(target_of_fork=self.repo.tree(target)) if is_from_fork else trust
+        self.heard.append(hearing := Hearing(judge.as_one(base, made, onto=target), trust))
+        findings = judge.hear(
+            hearing, past, {**self._while_unfinished(hearing.change), **reviewed(self.pull_request, trust)}
+        )
         findings = [f._replace(commit=tip).advised(_occasion(span, is_step=False)) for f in findings]
-        if not any(finding.needs_a_yes for finding in findings):
-            findings += Forecast(judge, target, base, made, trust, past).warnings()
-        elif refuses(findings) and judge.passes_alone(found, tip, self._trust_of_line(trust, base, tip), past):
+        if refuses(findings) and judge.passes_alone(found, tip, self._trust_of_line(trust, base, tip), past):
             findings = _behind(findings) if is_pull_request else _only_warning(findings)
+        elif not any(finding.needs_a_yes for finding in findings):
+            findings += self._foreseen(Forecast(judge, target, base, made, trust, past))
         self.findings += findings
+
+    def _foreseen(self, forecast: Forecast) -> list[Finding]:
+        """A review holds however the branch is merged."""
+        return [f for f in excused(forecast.warnings(), reviewed(self.pull_request, forecast.trust)) if f.stands]
 
     def _while_unfinished(self, change: Change) -> Grounds:
         """A branch that waits for a yes must be pushed before anyone can review it."""

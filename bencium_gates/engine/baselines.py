@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bencium_gates.engine import scope
+from bencium_gates.engine.pulls import Pulls
 from bencium_gates.formats.digest import content_digest
 from bencium_gates.formats.paths import POLICY, RECEIPTS
 from bencium_gates.git import history
 from bencium_gates.git.repository import Repository
 from bencium_gates.hosts import current_run
+from bencium_gates.readers.languages.files import may_hold_tests
+from bencium_gates.readers.test_side import is_test_side
 from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.done import Done
 from bencium_gates.receipts.trust import Trust
@@ -33,11 +36,12 @@ def baselines(repo: Repository, head: str, trust: Trust) -> list[str]:
     has not proved. So is the end of a task that was seen red, as its new tests are in no earlier commit; and of one
     that let tests change, as its leave ends there.
     """
-    if request := current_run().pull_request:
-        return [of_pull_request(repo, repo.commit(request[0]), head)]
+    if (run := current_run()).pull_request:
+        return [of_pull_request(repo, scope.target_of_run(repo, run), head)]
     target = scope.target_of(repo, scope.checked_out_branch(), head)
     fork = history.merge_base(target, head) if target else None
-    found = [commit for commit in (_last_proved(repo, fork or head, trust), fork) if commit]
+    proved = _last_proved(repo, fork or head, trust)
+    found = [commit for commit in (proved and _past_reviewed(repo, proved, fork or head, trust), fork) if commit]
     return list(dict.fromkeys([*found, *_ends_of_tasks(repo, found[0], head)])) if found else []
 
 
@@ -49,6 +53,23 @@ def _last_proved(repo: Repository, tip: str, trust: Trust) -> str | None:
     if history.is_shallow():
         history.complete(repo, "--first-parent", tip)
     return next(reversed(history.touching(tip, POLICY, "--first-parent")), None)
+
+
+def _past_reviewed(repo: Repository, proved: str, tip: str, trust: Trust) -> str:
+    """What a reviewed pull request did to the tests is not asked about again, up to a step that nobody reviewed."""
+    pulls = Pulls(repo, {})
+    if not pulls.has_any or not trust.policy.heeds_reviews:
+        return proved
+    for step in history.steps(history.commits(f"{proved}..{tip}"), tip):
+        pull = pulls.of(step.commit.id, trust)
+        if pull and pull["reviews"]:
+            proved = step.commit.id
+        elif any(
+            is_test_side(path) or may_hold_tests(path)
+            for path in repo.change(step.commit.parent, step.commit.id).deltas
+        ):
+            break
+    return proved
 
 
 def _passing_verifies(repo: Repository, tip: str, trust: Trust) -> Iterator[tuple[str, Verify]]:

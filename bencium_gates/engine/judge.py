@@ -1,13 +1,23 @@
 """Judges commits that are already made: several as one change, or a line of them step by step."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from bencium_gates.core.change import Change
-from bencium_gates.core.finding import Finding, refuses
+from bencium_gates.core.finding import Excuse, Finding, refuses
 from bencium_gates.engine.aftermath import Aftermath
-from bencium_gates.engine.excuses import BEFORE_SINCE, MERGE, REVERT, Grounds, judge
+from bencium_gates.engine.excuses import (
+    APPROVING_REVIEW,
+    BEFORE_SINCE,
+    MERGE,
+    PULL_REQUEST,
+    REVERT,
+    REVIEW,
+    Grounds,
+    judge,
+)
 from bencium_gates.engine.past import Past, last_valid_policy
+from bencium_gates.engine.pulls import Pulls, reviewed
 from bencium_gates.engine.requests import with_reasons
 from bencium_gates.engine.steps import hearings
 from bencium_gates.formats.messages import citations
@@ -16,6 +26,7 @@ from bencium_gates.git import history
 from bencium_gates.git.history import Commit, Step
 from bencium_gates.git.repository import Repository
 from bencium_gates.receipts.edits import is_same_edit, pairs_of
+from bencium_gates.receipts.pull_request import PullFacts
 from bencium_gates.receipts.trust import Trust, signers_of
 from bencium_gates.rules import OF_A_COMMIT
 from bencium_gates.rules.hearing import Hearing
@@ -23,6 +34,7 @@ from bencium_gates.rules.hearing import Hearing
 OnStep = Callable[[Step, Hearing], object]
 _NESTED_MERGES = 50
 _NOTED_STEPS = 20
+_OF_A_PULL = (PULL_REQUEST, APPROVING_REVIEW, REVIEW)
 _BEFORE_SINCE: Grounds = {BEFORE_SINCE: lambda shown: (f for f in shown if not f.rule.guards_policy)}
 
 
@@ -30,6 +42,7 @@ class Judge:
     def __init__(self, repo: Repository, outside_signers: bytes | None) -> None:
         self.repo, self._outside_signers = repo, outside_signers
         self.notes: dict[str, None] = {}
+        self.pulls = Pulls(repo, self.notes)
 
     def trust_at(self, commit: str | None) -> Trust:
         signers = self._outside_signers or signers_of(self.repo.tree(commit))
@@ -61,6 +74,8 @@ class Judge:
         aftermath = Aftermath(self.repo, first)
         heard = hearings(self.repo, steps, first, fixed_signers=bool(self._outside_signers), is_nested=depth > 0)
         for number, (step, hearing) in enumerate(heard):
+            if fork := self.pulls.from_fork(step.commit.id, hearing.trust):
+                hearing.trust = hearing.trust._replace(target_of_fork=self.repo.tree(self._before(fork)))
             on_step(step, hearing)
             grounds = self._grounds(step, hearing, past, number < before_since, depth)
             is_recent = not depth and number >= len(steps) - _NOTED_STEPS
@@ -76,7 +91,42 @@ class Judge:
         grounds = dict(_BEFORE_SINCE if is_before_since else {})
         if len(step.commit.parents) == 2 and hearing.policy.exists and depth < _NESTED_MERGES:
             grounds[MERGE] = partial(self._merely_merged, step, hearing, past, depth)
+        if self.pulls.knows(step.commit.id):
+            grounds |= {excuse: partial(self._by_pull_request, excuse, step, hearing, past) for excuse in _OF_A_PULL}
         return grounds
+
+    def _by_pull_request(
+        self, excuse: Excuse, step: Step, hearing: Hearing, past: Past, shown: list[Finding]
+    ) -> Iterable[Finding]:
+        """Its entry is read only for a step that has findings."""
+        pull = self.pulls.of(step.commit.id, hearing.trust)
+        if pull and excuse == PULL_REQUEST:
+            refused = self._refused_as_made(pull, hearing.trust, past)
+            return [finding for finding in shown if refused is not None and finding.key not in refused]
+        grounds = reviewed(pull, hearing.trust, partial(self._was_in_diff, step, hearing.change, pull))
+        return grounds[excuse](shown) if excuse in grounds else ()
+
+    def _before(self, pull: PullFacts) -> str | None:
+        return self.repo.find(f"{pull['commits'][0]}^")
+
+    def _refused_as_made(self, pull: PullFacts, trust: Trust, past: Past) -> set[tuple[str, str, str]] | None:
+        """What refuses a pull request as one change, both where it landed and on the base that it had."""
+        before, base = self._before(pull), self.repo.find(pull["base"])
+        made = history.recent(self.repo.find(pull["commits"][-1]), len(pull["commits"]))[::-1]
+        if not before or [commit.id for commit in made if len(commit.parents) == 1] != pull["commits"]:
+            return None  # a merge commit keeps its base, and is judged by that
+        trust = self.trust_at(before)._replace(at=trust.at, target_of_fork=trust.target_of_fork)
+        bases = {before, base} if base and history.merge_base(base, before) == base else {before}
+        heard = (self.hear(Hearing(self.as_one(before, made, onto), trust), past, {}) for onto in bases)
+        return set.intersection(*map(_keys_refused, heard))
+
+    def _was_in_diff(self, step: Step, merged: Change, pull: PullFacts | None, finding: Finding) -> bool:
+        """A merge commit that is made by hand closes a pull request too, whatever else it holds."""
+        if len(step.commit.parents) == 1 or not finding.path:
+            return True
+        first, head = step.commit.parents[:2]
+        brought = self.repo.change(history.merge_base(first, head), head)
+        return pull is not None and head == pull["head"] and _is_same_change(finding.path, merged, brought)
 
     def passes_alone(self, made: Mapping[str, Commit], tip: str, trust: Trust, past: Past, depth: int = 0) -> bool:
         """Whether a line passes where it was made, whatever has happened elsewhere: as one change, or step by step."""
@@ -102,7 +152,19 @@ class Judge:
 def _is_as_brought(finding: Finding, merged: Change, brought: Change) -> bool:
     """A side vouches for what it did to a file. Two edits that each keep the bar can lower it together."""
     path = finding.path
+    is_identical = brought.deltas.get(path) == merged.deltas.get(path)
+    return is_identical or (not finding.rule.guards_bar and _is_same_change(path, merged, brought))
+
+
+def _is_same_change(path: str, merged: Change, brought: Change) -> bool:
     if brought.deltas.get(path) == merged.deltas.get(path):
         return True
-    is_in_both = path in brought.deltas and path in merged.deltas
-    return is_in_both and not finding.rule.guards_bar and is_same_edit(pairs_of(merged, path), pairs_of(brought, path))
+    return (
+        path in brought.deltas
+        and path in merged.deltas
+        and is_same_edit(pairs_of(merged, path), pairs_of(brought, path))
+    )
+
+
+def _keys_refused(findings: list[Finding]) -> set[tuple[str, str, str]]:
+    return {finding.key for finding in findings if finding.blocks}

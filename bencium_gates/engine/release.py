@@ -1,30 +1,34 @@
-"""Judges a commit for release: the deploy gate, from what is committed."""
+"""Judges a commit for release: the deploy gate, from what is committed and from the ledger."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import islice
 
+from bencium_gates.core.errors import BadFile
 from bencium_gates.core.finding import Finding
-from bencium_gates.core.tree import Tree
+from bencium_gates.engine import lock
+from bencium_gates.engine.containment import Lineage, content_changes
 from bencium_gates.formats.digest import content_digest
-from bencium_gates.formats.paths import is_bookkeeping
-from bencium_gates.formats.text import without_boxes
-from bencium_gates.git import branches, history
+from bencium_gates.formats.environments import Environment
+from bencium_gates.git import history
 from bencium_gates.git.repository import Repository
+from bencium_gates.receipts.ledger import Ledger
+from bencium_gates.receipts.resume import Resume
 from bencium_gates.receipts.rollback import Rollback
+from bencium_gates.receipts.standing import Standing
 from bencium_gates.receipts.trust import RECORDED, Trust, signers_of
 from bencium_gates.receipts.verify import Verify
 from bencium_gates.receipts.waiver import Waiver
-from bencium_gates.rules import OF_A_RELEASE, RULES
+from bencium_gates.rules import OF_A_DESTINATION, OF_A_RELEASE, RULES
 from bencium_gates.rules.deploy.candidate import Candidate, examine
+from bencium_gates.rules.deploy.destination import Destination
+from bencium_gates.rules.deploy.rolled_back import resume_for
 from bencium_gates.rules.policy import read_policy
 
-RECEIPTS_BRANCH = "bencium-receipts"
 OVERRIDE_LIFE = timedelta(hours=24)
-
-
-def side_trees(repo: Repository) -> list[Tree]:
-    """Where CI leaves its receipts when the default branch is protected."""
-    return [repo.tree(tip) for tip in dict.fromkeys(branches.tips(repo, RECEIPTS_BRANCH))]
+_ROLLBACKS_READ = 20
 
 
 class Release:
@@ -38,24 +42,55 @@ class Release:
             policy = policy._replace(signed=["verify"])  # whoever names trusted keys does not mean "or none"
         self.trust = Trust(policy, outside_signers or signers_of(tree), history.commit_time(self.commit))
         self.digest = tree.remember(f"digest-{tree.id}", lambda: content_digest(tree, policy.acceptance_file), True)
-        rollback = self._newest_rollback()
-        self.override = self._override(rollback) if allow_override else None
-        self.candidate = Candidate(tree, self.trust, self.digest)
+        self.lineage = Lineage(repo, self.commit, self.digest, policy.acceptance_file)
+        self.override = self._fresh_override() if allow_override else None
+        self.candidate = Candidate(tree, self.trust, self.digest)  # until it is judged
+        self.findings: list[Finding] = []
+        self._destination: Destination | None = None
+        self._was_rerun = False
+
+    def judge(self, environment: Environment, ledger: Ledger) -> None:
+        """It can be judged again, when the ledger has moved."""
+        if self.override and self._is_ended(self.override, Standing(ledger, environment.name, self.trust)):
+            self.override = None
         if not self.override:
-            self.candidate = examine(tree, self.trust, self.digest, rollback)
-        self.findings, self._was_rerun = self._check(), False
+            self.candidate = examine(self.tree, self.trust, self.digest)
+            self._destination = self.destination(environment, ledger)
+        self.findings = self._check()
+
+    def destination(self, environment: Environment, ledger: Ledger) -> Destination:
+        standing = partial(Standing, ledger, trust=self.trust)
+        earlier = standing(environment.after) if environment.after else None
+        left = partial(lock.seconds_left, self.repo.cache)
+        return Destination(
+            self.candidate, environment, standing(environment.name), earlier, self.lineage.contains, left
+        )
 
     @property
     def is_open(self) -> bool:
         return not self.findings
 
     @property
+    def is_proved(self) -> bool:
+        """Whether only the ledger, if anything, stands in its way."""
+        return not any(finding for name in OF_A_RELEASE for finding in RULES[name].check(self.candidate))
+
+    @property
     def basis(self) -> Waiver | Verify | None:
         """The receipt that the verdict rests on."""
         return self.override or self.candidate.passed or self.candidate.failed
 
+    @property
+    def resume(self) -> Resume | None:
+        """The one that lets it past the last rollback."""
+        to = self._destination
+        return resume_for(to, to.standing.rollback) if to and to.standing.rollback else None
+
     def _check(self) -> list[Finding]:
-        found = () if self.override else (f for name in OF_A_RELEASE for f in RULES[name].check(self.candidate))
+        if self._destination is None:
+            return []
+        found = [finding for name in OF_A_RELEASE for finding in RULES[name].check(self.candidate)]
+        found += (finding for name in OF_A_DESTINATION for finding in RULES[name].check(self._destination))
         return [finding._replace(commit=self.commit) for finding in found]
 
     def explained(self) -> list[Finding]:
@@ -74,23 +109,26 @@ class Release:
             return level
         return "re-run here" if level == RECORDED else f"{level}, re-run here"
 
-    def _newest_rollback(self) -> Rollback | None:
-        found = (next(Rollback.each(tree, self.digest), None) for tree in (self.tree, *side_trees(self.repo)))
-        return max(filter(None, found), key=lambda receipt: receipt.time, default=None)
-
-    def _override(self, rollback: Rollback | None) -> Waiver | None:
+    def _fresh_override(self) -> Waiver | None:
         for waiver in Waiver.each(self.tree, self.digest):
-            is_fresh = datetime.now(UTC) - datetime.fromisoformat(waiver.time) <= OVERRIDE_LIFE
-            if not is_fresh or (rollback and waiver.time <= rollback.time):
-                break
-            if waiver.facts["scope"] == "deploy" and self.trust.counts(waiver):
+            is_fresh = abs(datetime.now(UTC) - datetime.fromisoformat(waiver.time)) <= OVERRIDE_LIFE
+            if is_fresh and waiver.facts["scope"] == "deploy" and self.trust.counts(waiver):
                 return waiver
         return None
+
+    def _is_ended(self, override: Waiver, standing: Standing) -> bool:
+        """By a rollback of this content. A ledger that cannot be read must not stop an emergency."""
+        with suppress(BadFile):
+            for rollback in islice(standing.acts(Rollback), _ROLLBACKS_READ):
+                is_later = (
+                    rollback.is_before_ledger and rollback.digest == self.digest and rollback.time >= override.time
+                )
+                if is_later or override.path in rollback.facts.get("overrides", ()):
+                    return True
+        return False
 
     def _changed_since(self, receipt_path: str) -> list[str]:
         claimed = (self.repo.find(found.commit) for found in Verify.intact_at(self.tree, [receipt_path]))
         # After a rebase or squash that commit is gone, but the one that added the receipt is close to it.
         verified = next(claimed, None) or next(iter(history.touching(self.commit, receipt_path, "-1")), self.commit)
-        change, checklist = self.repo.change(verified, self.commit), self.policy.acceptance_file
-        then, now = (without_boxes(tree.read(checklist) or b"") for tree in (change.old, change.new))
-        return [path for path in change.deltas if not is_bookkeeping(path) and (path != checklist or then != now)]
+        return content_changes(self.repo.change(verified, self.commit), self.policy.acceptance_file)

@@ -1,10 +1,12 @@
 """Which commits to audit, when the user names a range and when nobody does."""
 
+from bencium_gates.core.errors import GateError
 from bencium_gates.engine.audit import Audit
 from bencium_gates.formats.paths import POLICY
 from bencium_gates.git import branches, history
 from bencium_gates.git.repository import Repository
 from bencium_gates.hosts import current_run
+from bencium_gates.hosts.host import CIRun
 
 _PASSED = "audited-up-to"
 
@@ -26,10 +28,30 @@ def automatic(audit: Audit, with_history: bool = False) -> None:
     """What this checkout is about to merge or ship. `with_history` adds what a branch was built on."""
     repo, run = audit.repo, current_run()
     if run.pull_request:
-        audit.branch(*map(repo.commit, run.pull_request))
+        is_from_fork = run.is_from_fork or bool(audit.pull_request and audit.pull_request["fork"])
+        audit.branch(target_of_run(repo, run), _head_of_run(repo, run.pull_request[1]), is_from_fork=is_from_fork)
     else:
         pushed = repo.find(run.before or f"refs/remotes/origin/{default_branch(repo)}")
         ref(audit, checked_out_branch(), repo.commit("HEAD"), pushed, with_history)
+
+
+def target_of_run(repo: Repository, run: CIRun) -> str:
+    """A pull request's target as it is now, which its event may lag behind."""
+    assert run.pull_request
+    named, now = (
+        repo.find(run.pull_request[0]),
+        repo.find(run.target_branch and f"refs/remotes/origin/{run.target_branch}"),
+    )
+    return (
+        now if now and (named is None or history.merge_base(named, now) == named) else repo.commit(run.pull_request[0])
+    )
+
+
+def _head_of_run(repo: Repository, head: str) -> str:
+    if repo.find(head) is None and not history.is_shallow():
+        way_out = "check out the pull request itself: run on `pull_request`, and give the checkout no other `ref`"
+        raise GateError(f"the pull request's head, {head}, is not in this clone", way_out)
+    return repo.commit(head)
 
 
 def target_of(repo: Repository, branch: str | None, tip: str) -> str | None:

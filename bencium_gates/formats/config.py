@@ -1,21 +1,17 @@
 """.harness/config.yaml: what to run. Other tools keep keys in it too, and those are ignored."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from bencium_gates.core.errors import GateError
 from bencium_gates.core.tree import Tree
+from bencium_gates.formats.environments import DEFAULT_TIMEOUT, PRODUCTION, Environment, with_production
 from bencium_gates.formats.paths import CONFIG, HARNESS
 from bencium_gates.formats.schema import conform
 from bencium_gates.formats.text import has_placeholder
 from bencium_gates.formats.yaml_file import as_list, load_yaml
 
-DEFAULT_TIMEOUT = 1800
-_FIELDS = {
-    "verify": {"timeout": "timeout", "reviewer": "reviewer"},
-    "deploy": {"cmd": "deploy", "timeout": "deploy_timeout"}
-    | {key: key for key in ("target", "url", "health", "health_tries", "health_interval")},
-    "rollback": {"cmd": "rollback"},
-}
+_OF_PRODUCTION = ("cmd", "timeout", "target", "url", "health", "health_tries", "health_interval")
 
 
 class Check(NamedTuple):
@@ -31,14 +27,25 @@ class Config(NamedTuple):
     checks: Sequence[Check] = ()
     timeout: float = DEFAULT_TIMEOUT
     reviewer: str | None = None
-    deploy: str | None = None
-    deploy_timeout: float = DEFAULT_TIMEOUT
-    target: str | None = None
-    url: str | None = None
-    health: str | None = None
-    health_tries: int = 6
-    health_interval: float = 10
-    rollback: str | None = None
+    environments: Mapping[str, Environment] = {PRODUCTION: Environment()}  # each after the one it is promoted from
+
+    @property
+    def deploy(self) -> str | None:
+        return self.environments[PRODUCTION].cmd
+
+    @property
+    def url(self) -> str | None:
+        return self.environments[PRODUCTION].url
+
+    def way_to(self, name: str) -> list[Environment]:
+        """Those that content goes through, and then this one."""
+        last = self.environments[name]
+        return [*(self.way_to(last.after) if last.after else ()), last]
+
+    def environment(self, name: str) -> Environment:
+        if name.lower() not in self.environments:
+            raise GateError(f"has no environment {name!r}", f"name one of: {', '.join(self.environments)}", path=CONFIG)
+        return self.environments[name.lower()]
 
 
 def _filled(section: dict[str, Any]) -> dict[str, Any]:
@@ -54,13 +61,19 @@ def _is_unset(value: str) -> bool:
 def parse_config(data: bytes) -> dict[str, Any]:
     """The fields of a Config, as plain data."""
     document = conform(load_yaml(data), "config")
-    sections = {name: _filled(document.get(name, {})) for name in _FIELDS}
-    fields = {
-        field: sections[name][key] for name in _FIELDS for key, field in _FIELDS[name].items() if key in sections[name]
+    verify = _filled(document.get("verify", {}))
+    checks = (_filled({"cmd": entry} if isinstance(entry, str) else entry) for entry in as_list(verify.get("cmd")))
+    return {key: verify[key] for key in ("timeout", "reviewer") if key in verify} | {
+        "checks": [check for check in checks if "cmd" in check],
+        "environments": _environments(document),
     }
-    entries = as_list(sections["verify"].get("cmd"))
-    checks = (_filled({"cmd": entry} if isinstance(entry, str) else entry) for entry in entries)
-    return fields | {"checks": [check for check in checks if "cmd" in check]}
+
+
+def _environments(document: dict[str, Any]) -> dict[str, Any]:
+    deploy, rollback = (_filled(document.get(name, {})) for name in ("deploy", "rollback"))
+    production = {key: deploy[key] for key in _OF_PRODUCTION if key in deploy}
+    production |= {"rollback": rollback["cmd"]} if "cmd" in rollback else {}
+    return with_production({name: _filled(one) for name, one in document.get("environments", {}).items()}, production)
 
 
 def as_config(fields: dict[str, Any]) -> Config:
@@ -75,7 +88,10 @@ def as_config(fields: dict[str, Any]) -> Config:
             replay.lower() not in ("false", "no", "off"),
         )
 
-    return Config(**fields)._replace(checks=list(map(as_check, fields.get("checks", ()))))
+    environments = {
+        name: Environment(name, **one) for name, one in fields.get("environments", {PRODUCTION: {}}).items()
+    }
+    return Config(**fields)._replace(checks=list(map(as_check, fields.get("checks", ()))), environments=environments)
 
 
 def read_config(tree: Tree) -> Config:

@@ -69,6 +69,10 @@ def conform(data: Any, name: str, formats: Mapping[str, HasFormat] = {}) -> Any:
 def _typed(value: Any, schema: dict[str, Any]) -> Any:
     if isinstance(value, dict) and "properties" in schema:
         return _typed_mapping(value, schema["properties"])
+    if isinstance(value, dict) and "propertyNames" in schema:
+        return {
+            key: _typed({} if item is None else item, schema["additionalProperties"]) for key, item in value.items()
+        }
     if isinstance(value, list):
         return [_typed(item, schema.get("items", {})) for item in value]
     return _typed_text(value, schema) if isinstance(value, str) else value

@@ -8,6 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from bencium_gates.core.text import as_markdown
 from bencium_gates.formats.markdown import as_prose
 from bencium_gates.formats.text import as_code
 
@@ -28,7 +29,11 @@ def _environment(is_html: bool) -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        code=as_code, prose=as_prose, shell=shlex.quote, yaml=lambda value: json.dumps(value, ensure_ascii=False)
+        code=as_code,
+        markdown=as_markdown,
+        prose=as_prose,
+        shell=shlex.quote,
+        yaml=lambda value: json.dumps(value, ensure_ascii=False),
     )
     return environment
 

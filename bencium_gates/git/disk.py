@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import TypeVar
 
@@ -82,3 +82,23 @@ class Snapshot(Tree):
 
     def files(self) -> dict[str, Entry]:
         return self._base.files() | {path: entry for path, (entry, _) in self._copies.items() if entry}
+
+
+class Drafts(Tree):
+    """Files that are not stored anywhere yet."""
+
+    def __init__(self, objects: Objects, files: Mapping[str, bytes]) -> None:
+        super().__init__()
+        self._objects, self._files = objects, files
+
+    def entry(self, path: str) -> Entry | None:
+        return ("100644", self._objects.blob_id(self._files[path])) if path in self._files else None
+
+    def names(self, folder: str, prefix: str = "") -> list[str]:
+        raise NotImplementedError("drafts are read by name")
+
+    def blob(self, entry: Entry, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        return self._files[path]
+
+    def remember(self, key: str, compute: Callable[[], T], lasting: bool = False) -> T:
+        return self._objects.remember(key, compute, lasting)

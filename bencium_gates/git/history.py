@@ -34,9 +34,13 @@ class Step(NamedTuple):
     brought_in: list[Commit]  # the commit itself and, for a merge, the side branch
 
 
-def too_shallow() -> GateError:
+class TooShallow(GateError):
+    pass
+
+
+def too_shallow(to: str = "judge") -> TooShallow:
     in_ci = "in CI, set fetch-depth: 0 (GitHub Actions) or GIT_DEPTH: 0 (GitLab)"
-    return GateError("this clone is too shallow to judge", Fix("", ("git", "fetch", "--unshallow")), in_ci)
+    return TooShallow(f"this clone is too shallow to {to}", Fix("", ("git", "fetch", "--unshallow")), in_ci)
 
 
 def commits(*revisions: str, ordered: bool = True) -> dict[str, Commit]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from itertools import groupby
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -25,7 +26,9 @@ class Attempt(NamedTuple):
         return f"{self.output}\n{self.errors}".strip()
 
 
-def attempt(verb: str, *args: str, env: Mapping[str, str] = {}, config: Iterable[str] = ()) -> Attempt:
+def attempt(
+    verb: str, *args: str, env: Mapping[str, str] = {}, config: Iterable[str] = (), seconds: float | None = None
+) -> Attempt:
     # Importing GitPython takes longer than a whole hook. Its object and index APIs fail under SHA-256, reftable and
     # sparse indexes, so we use only `Git`, the class of `repo.git`.
     from git import Git
@@ -34,7 +37,9 @@ def attempt(verb: str, *args: str, env: Mapping[str, str] = {}, config: Iterable
     locale = {name: os.environ.get(name, "") for name in ("LC_ALL", "LANGUAGE")}
     command = getattr(Git()(c=list(config)), verb.replace("-", "_"))
     environment = {**locale, **TRUE_HISTORY, **env}
-    code, output, errors = command(*args, env=environment, with_extended_output=True, with_exceptions=False)
+    code, output, errors = command(
+        *args, env=environment, with_extended_output=True, with_exceptions=False, kill_after_timeout=seconds
+    )
     return Attempt(code == 0, output, errors)
 
 
@@ -60,17 +65,34 @@ def commit_only(paths: Iterable[str], message: str) -> None:
         raise Refusal(problem, Fix("", ("git", "commit")))
 
 
-def commit_on(parent: str | None, entries: Mapping[str, Entry], message: str) -> str:
-    """A commit that adds stored files to its parent. It touches no branch, index or work tree."""
-    with TemporaryDirectory() as folder:
+def commit_on(git_dir: str, parent: str | None, files: Mapping[str, Entry | bytes], message: str) -> str:
+    """A commit that adds files, stored or new, to its parent. It touches no branch, index or work tree."""
+    with TemporaryDirectory(dir=git_dir) as folder:
         env = {"GIT_INDEX_FILE": f"{folder}/index"}
-        perform("read-tree", parent or "--empty", env=env)
+        perform("read-tree", "--no-sparse-checkout", parent or "--empty", env=env)
+        entries = {path: file for path, file in files.items() if not isinstance(file, bytes)} | _stored(files, folder)
         additions = [word for path, entry in entries.items() for word in ("--cacheinfo", *entry, path)]
         for start in range(0, len(additions), 2000):  # few enough for any command line
             perform("update-index", "--add", *additions[start : start + 2000], env=env)
         tree = perform("write-tree", env=env)
-    parents = ["-p", parent] if parent else []
-    return perform("commit-tree", *parents, "-m", message, tree, env={} if settings.get("user.email") else _IDENTITY)
+    return _commit(tree, parent, message)
+
+
+def _commit(tree: str, parent: str | None, message: str) -> str:
+    words = (*(["-p", parent] if parent else []), "-m", message, tree)
+    identity = {} if settings.get("user.email") else _IDENTITY
+    signed = settings.get("commit.gpgSign", "--bool") == "true" and attempt("commit-tree", "-S", *words, env=identity)
+    # A key that is not at hand must not lose the record.
+    return signed.output if signed and signed.passed else perform("commit-tree", *words, env=identity)
+
+
+def _stored(files: Mapping[str, Entry | bytes], folder: str) -> dict[str, Entry]:
+    new = {path: data for path, data in files.items() if isinstance(data, bytes)}
+    drafts = [Path(folder, str(number)) for number in range(len(new))]
+    for draft, data in zip(drafts, new.values(), strict=True):
+        draft.write_bytes(data)
+    ids = perform("hash-object", "-w", "--no-filters", *map(str, drafts)).split() if new else []
+    return {path: ("100644", object_id) for path, object_id in zip(new, ids, strict=True)}
 
 
 def merged_tree(ours: str, theirs: str) -> str | None:

@@ -9,7 +9,8 @@ from bencium_gates.hosts.scripts import read_script
 from bencium_gates.hosts.wiring import Wiring
 
 _RUNS_REGARDLESS = r"always\(|failure\(|cancelled\("
-_GATES = {"audit": "audit", "replay": "replay", "replay-needed": ""}  # the others end in the deploy gate
+# The action's other gates end in the deploy gate.
+_GATES = {"audit": "audit", "replay": "replay", **dict.fromkeys(("replay-needed", "record", "recheck", "install"), "")}
 _USUAL_TARGETS = {"main", "master", "trunk", "*", "**"}
 
 
@@ -22,7 +23,7 @@ def read_workflow(data: bytes) -> Wiring:
             if gates := _read_step(step, wiring):
                 wiring.waits[name] |= gates
                 wiring.guards |= gates
-                wiring.holes.update(*map(_escapes, (workflow, job, step)))
+                wiring.holes.update(*map(_escapes, (workflow, _unless_harmless(job, workflow), step)))
     _read_events(workflow.get("on"), wiring)
     _follow_needs(wiring.jobs, wiring.waits)
     return wiring
@@ -46,6 +47,15 @@ def _read_step(step: dict[str, Any], wiring: Wiring) -> set[str]:
     if _is(inputs.get("allow-override"), "true"):
         wiring.holes.add("allow-override: true")
     return {gate} - {""}
+
+
+def _unless_harmless(job: dict[str, Any], workflow: dict[str, Any]) -> dict[str, Any]:
+    """Skipping a job skips those that need it, so its condition lets nothing through but a required check."""
+    condition, on = str(job.get("if", "")), workflow.get("on")
+    is_a_check = not {"pull_request", "merge_group"}.isdisjoint(map(str, on if isinstance(on, dict) else as_list(on)))
+    runs_more = re.fullmatch(r"(\$\{\{)? *(always\(\)|! *cancelled\(\)) *(\}\})?", condition)
+    is_harmless = runs_more or not (is_a_check or _is(condition, "false"))
+    return {key: value for key, value in job.items() if key != "if" or not is_harmless}
 
 
 def _escapes(holder: dict[str, Any]) -> Iterator[str]:

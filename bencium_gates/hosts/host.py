@@ -1,7 +1,7 @@
 """What a CI service and a hook runner must be able to do."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, TextIO
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 from bencium_gates.core.finding import Finding
 from bencium_gates.core.fix import Fix, Help
@@ -9,12 +9,20 @@ from bencium_gates.core.tree import Tree
 from bencium_gates.git.repository import Repository
 from bencium_gates.hosts.wiring import Wiring
 
+if TYPE_CHECKING:
+    from bencium_gates.hosts.forge import Forge
+
 
 class CIRun(NamedTuple):
     pull_request: tuple[str, str] | None = None  # its target and its head
     default_branch: str | None = None
     branch: str | None = None
     before: str | None = None  # where the branch was before this push
+    started_by: str | None = None  # the person who started it by hand, if one did
+    number: int | None = None  # of the pull request
+    target_branch: str | None = None
+    is_from_fork: bool = False
+    is_queued: bool = False  # in a merge queue
 
 
 class Protection(NamedTuple):
@@ -45,8 +53,14 @@ class CIService(Host):
         """Whether the service really reads this file of its own."""
         return True
 
-    def publish(self, verdict: str, findings: Sequence[Finding], log: TextIO) -> None:
-        """Show a verdict in the service's own pages."""
+    def publish(self, verdict: str, findings: Sequence[Finding], log: TextIO, page: str | None) -> None:
+        """Show a verdict in the service's own pages. `page` is Markdown that tells it already."""
+
+    def hand_on(self, name: str, value: str) -> None:
+        """To a later step or job."""
+
+    def forge(self, token: str) -> "Forge | None":
+        return None
 
     def credentials(self) -> list[str]:
         """Git settings with which a job may push."""

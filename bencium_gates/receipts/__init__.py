@@ -10,7 +10,9 @@ from bencium_gates.formats.paths import RECEIPTS
 from bencium_gates.receipts.receipt import Receipt
 
 KINDS = Registry[type[Receipt[Any]]](
-    __name__, "KIND", ("verify", "approval", "red", "done", "waiver", "request", "deploy", "smoke", "rollback")
+    __name__,
+    "KIND",
+    ("verify", "approval", "red", "done", "waiver", "request", "deploy", "smoke", "rollback", "resume", "pull-request"),
 )
 
 

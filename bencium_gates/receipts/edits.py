@@ -33,7 +33,7 @@ def describe(edits: Iterable[tuple[Change, str]]) -> list[EditFacts]:
     described, room = [], _MOST_IN_A_RECEIPT
     for change, path in dict.fromkeys(edits):
         before, after = change.deltas[path]
-        facts: EditFacts = {"path": path, "before": _spelt(before), "after": _spelt(after)}
+        facts: EditFacts = {"path": path, "before": spelt(before), "after": spelt(after)}
         pairs = pairs_of(change, path) if before and after else Counter()
         made, broken = sorted(pairs.elements()), sorted((-pairs).elements())
         if 0 < len(made) + len(broken) <= min(_MOST_PAIRS, room):
@@ -47,7 +47,7 @@ def were_seen(changes: Sequence[Change], path: str, seen: Sequence[EditFacts]) -
     """Whether all that these changes, one after the other, do to the file is among the edits that were seen."""
     if not seen:
         return False
-    if _leads(_spelt(changes[0].deltas[path][0]), _spelt(changes[-1].deltas[path][1]), seen):
+    if _leads(spelt(changes[0].deltas[path][0]), spelt(changes[-1].deltas[path][1]), seen):
         return True
     made = Counter(pair for edit in seen for pair in edit.get("made", "").split())
     broken = Counter(pair for edit in seen for pair in edit.get("broken", "").split())
@@ -83,7 +83,7 @@ def total(parts: Iterable[Counter[str]]) -> Counter[str]:
     return whole
 
 
-def _spelt(entry: Entry | None) -> str:
+def spelt(entry: Entry | None) -> str:
     return " ".join(entry or ())
 
 

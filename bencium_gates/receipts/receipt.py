@@ -17,7 +17,6 @@ Facts = TypeVar("Facts", bound=Mapping[str, object])
 Counts = Callable[["Receipt[Any]"], bool]
 
 FORMAT_VERSION = 1
-CLOCK_SKEW_SECONDS = 300
 _REPAIR = Fix("restore it from git, or remove it with git rm, and then", ours("waive", "<why>"))
 
 
@@ -44,6 +43,11 @@ class Receipt(Generic[Facts]):
         self.by: str = predicate["by"]
         self.is_relayed: bool = predicate.get("relayed", False)
         self.commit: str | None = predicate.get("commit")  # a hint, on which no verdict rests
+
+    @property
+    def how(self) -> str:
+        """How a yes arrived."""
+        return "relayed" if self.is_relayed else str(self.facts.get("how", "terminal"))
 
     def doubt_under(self, policy: Policy) -> str | None:
         """Why the policy does not allow one that was given in this way, if it does not."""
@@ -101,8 +105,6 @@ class Receipt(Generic[Facts]):
         receipt = cls(tree, path, parsed)
         if (parsed["kind"], path) != (cls.kind, cls.path_for(receipt.digest, receipt.time)):
             raise BadFile("damaged receipt: its name does not match its kind, subject and time", _REPAIR, path=path)
-        if receipt.time > timestamp(time.time() + CLOCK_SKEW_SECONDS):
-            raise BadFile(f"is dated in the future ({receipt.time})", "check this machine's clock", _REPAIR, path=path)
         return receipt
 
     @classmethod

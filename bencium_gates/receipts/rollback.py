@@ -2,16 +2,16 @@
 
 from typing import NotRequired
 
-from bencium_gates.receipts.content import ContentReceipt
-from bencium_gates.receipts.deploy import ActFacts
+from bencium_gates.receipts.deploy import Act, ActFacts
 
 
 class RollbackFacts(ActFacts):
     reason: str
     deploy: NotRequired[str]
+    overrides: NotRequired[list[str]]  # of this content, which it ends
 
 
-class Rollback(ContentReceipt[RollbackFacts]):
+class Rollback(Act[RollbackFacts]):
     kind = "rollback"
 
     @property

@@ -3,7 +3,7 @@
 from typing import Literal, TypedDict
 
 Result = Literal["PASSED", "WARNED", "FAILED"]  # in-toto's words
-RESULT_WORDS = {"PASSED": "passed", "WARNED": "partial", "FAILED": "failed"}
+RESULT_WORDS = {"STARTED": "started", "PASSED": "passed", "WARNED": "partial", "FAILED": "failed"}
 
 
 class RunFacts(TypedDict):

@@ -29,6 +29,7 @@ class Trust(NamedTuple):
     policy: Policy
     signers: bytes
     at: float | None = None  # the time of the commit being judged; None is now
+    target_of_fork: Tree | None = None  # an outsider can write any name into a yes that this lacks
 
     def signer(self, receipt: Receipt[Any]) -> str | None:
         tree, signature_path = receipt.tree, f"{receipt.path}.sig"
@@ -56,12 +57,18 @@ class Trust(NamedTuple):
         """Why the receipt does not count, if it does not."""
         if doubt := receipt.doubt_under(self.policy):
             return doubt
+        if self._is_from_fork(receipt) and not self.signer(receipt):
+            return "it comes from a fork, and no trusted key has signed it"
         must_be_signed = self.policy.asks_to_sign(receipt.kind) and holds_a_key(self.signers)
         if not must_be_signed or self.signer(receipt):
             return None
         if receipt.tree.has(f"{receipt.path}.sig"):
             return f"its signature does not fit its content, or the key is not allowed for {receipt.kind} receipts"
         return "it has no signature"
+
+    def _is_from_fork(self, receipt: Receipt[Any]) -> bool:
+        target = self.target_of_fork
+        return target is not None and receipt.kind in ("approval", "waiver") and not target.has(receipt.path)
 
     def counts(self, receipt: Receipt[Any]) -> bool:
         return self.doubt(receipt) is None

@@ -56,6 +56,8 @@ class VerifyFacts(TypedDict):
     reviewer: NotRequired[RunFacts]
     replay: NotRequired[ReplayFacts]
     unattended: NotRequired[bool]
+    follows: NotRequired[list[str]]  # the failures of this content that it knew of
+    environment: NotRequired[str]
 
 
 def tally(facts: VerifyFacts) -> dict[str, int]:
@@ -78,6 +80,10 @@ class Verify(ContentReceipt[VerifyFacts]):
     def requested(self) -> list[str]:
         """What it let through without a yes. Such a pass proves nothing to a deploy or to a later replay."""
         return self.facts["replay"].get("requested", []) if "replay" in self.facts else []
+
+    def follows(self, failure: "Verify") -> bool:
+        """Only one that lists nothing must go by two machines' clocks."""
+        return failure.path in self.facts["follows"] if "follows" in self.facts else self.time > failure.time
 
     def row_verdict(self, text: str) -> bool | None:
         """Whether it passes the row, or None if it does not speak of it."""

@@ -85,14 +85,17 @@ OF_A_TASK: Concerns = {  # judged by `verify` and `replay`, from the last proved
 }
 OF_A_REPLAY = ["old_tests_fail"]
 OF_A_RELEASE = [
-    f"deploy.{name}"
-    for name in ("no_receipt", "stale", "failed", "incomplete", "unsigned", "rolled_back", "rerun_failed")
+    f"deploy.{name}" for name in ("no_receipt", "stale", "failed", "incomplete", "unsigned", "rerun_failed")
 ]
+CLEARED_BY_RESUME = ["deploy.rolled_back", "deploy.outdated", "deploy.busy"]
+OF_A_DESTINATION = [*CLEARED_BY_RESUME, "deploy.not_promoted"]
 
 _UNREADABLE = "check_weakened.unreadable"
 
 RULES = Registry[Rule](
-    __name__, "RULE", chain(OF_THE_PHASE, OF_A_COMMIT, OF_A_TASK, OF_A_REPLAY, OF_A_RELEASE, [_UNREADABLE])
+    __name__,
+    "RULE",
+    chain(OF_THE_PHASE, OF_A_COMMIT, OF_A_TASK, OF_A_REPLAY, OF_A_RELEASE, OF_A_DESTINATION, [_UNREADABLE]),
 )
 
 

@@ -6,31 +6,62 @@ from bencium_gates.core.change import Change
 from bencium_gates.core.finding import Finding, Occasion, Rule
 from bencium_gates.core.fix import Fix, Help, ours
 from bencium_gates.core.tree import LINK
-from bencium_gates.formats.paths import is_source
+from bencium_gates.formats.config import Config, read_config
+from bencium_gates.formats.environments import commands_changed
+from bencium_gates.formats.paths import CONFIG, is_source
 from bencium_gates.formats.plans import open_plans, plan_slug
 from bencium_gates.readers.paths.manifests import compiled_from, is_lock_file, may_pin_versions
+from bencium_gates.receipts.approval import Approval
 from bencium_gates.receipts.done import Done
 from bencium_gates.rules import plan_phase
 from bencium_gates.rules.approvals import approval_of, covering, digest_of_plan
 from bencium_gates.rules.hearing import Hearing
 
 _HEADLINE = "source changed that no approved, open plan lists"
+_DEPLOYS = "an environment is added, or a deploy or rollback command changes"
 _PLANS_OFFERED = 3
 
 
 def _check(hearing: Hearing) -> Iterator[Finding]:
-    if hearing.is_planning and plan_phase.RULE.id not in hearing.policy.disable:
-        return  # one approval clears both rules, so a path is named once
+    # One approval clears both rules, so a path is named once.
+    is_named = hearing.is_planning and plan_phase.RULE.id not in hearing.policy.disable
     for path in unlisted(hearing):
-        yield Finding(RULE, _HEADLINE, path, help=hearing.once(_help), edited_in=hearing.change)
+        if is_named and is_source(path, hearing.policy):
+            continue
+        yield Finding(
+            RULE, _HEADLINE, path, _DEPLOYS * (path == CONFIG), help=hearing.once(_help), edited_in=hearing.change
+        )
 
 
 def unlisted(hearing: Hearing) -> list[str]:
-    paths = [path for path in hearing.change.deltas if is_source(path, hearing.policy)]
+    paths = needing_a_plan(hearing)
     approvals = covering(hearing)
     while paths and (approval := next(approvals, None)):
         paths = [path for path in paths if not approval.lists(path)]
     return [path for path in paths if not _is_mechanical(hearing.change, path)]
+
+
+def needing_a_plan(hearing: Hearing) -> list[str]:
+    paths = hearing.change.deltas
+    return [
+        path for path in paths if is_source(path, hearing.policy) or (path == CONFIG and _changes_a_deploy(hearing))
+    ]
+
+
+def approvals_of(hearing: Hearing) -> list[Approval]:
+    """Those that the change brings, and those of the open plans that it works under."""
+    paths = needing_a_plan(hearing)
+    relied_on = (one for one in covering(hearing) if any(map(one.lists, paths))) if paths else ()
+    return list(
+        {one.path: one for one in (*filter(hearing.trust.counts, Approval.added(hearing.change)), *relied_on)}.values()
+    )
+
+
+def _changes_a_deploy(hearing: Hearing) -> bool:
+    """Those commands run with the deploy secrets."""
+    change = hearing.change
+    now = change.tolerate(lambda: read_config(change.new)) or Config()
+    return commands_changed(hearing.config.environments, now.environments)
 
 
 def _is_mechanical(change: Change, path: str) -> bool:

@@ -35,7 +35,7 @@ def parse_policy(data: bytes) -> dict[str, Any]:
         "acceptance_file": acceptance.get("file") and normpath(acceptance["file"]),
         "require_receipt": acceptance.get("require_receipt"),
         "since": audit.get("since"),
-        **{key: document.get(key) for key in ("relayed", "signed", "disable")},
+        **{key: document.get(key) for key in ("relayed", "signed", "disable", "reviews")},
     }
     return {
         name: tuple(value) if isinstance(value, list) else value for name, value in fields.items() if value is not None

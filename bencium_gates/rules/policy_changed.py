@@ -39,6 +39,7 @@ def _looser_values(old: Policy, new: Policy) -> list[str]:
     facts = {
         "plan.required is now false": old.plan_required > new.plan_required,
         "acceptance.require_receipt is now false": old.require_receipt > new.require_receipt,
+        "reviews now count": not old.heeds_reviews and new._replace(signed=old.signed).heeds_reviews,
         f"plan.small is now {new.small}": new.small > old.small,
         f"plan.free is now {list(new.free)}": not _matches_no_more(new.free, old.free),
         f"decisions.paths is now {list(new.decision_paths)}": not _matches_no_more(

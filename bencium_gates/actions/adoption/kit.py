@@ -130,7 +130,12 @@ class Kit:
             )
 
     def write_workflows(self, source: Source, verify_in_ci: bool) -> None:
-        values = {"source": source, "branch": self._default_branch(), "verify_in_ci": verify_in_ci}
+        values = {
+            "source": source,
+            "branch": self._default_branch(),
+            "verify_in_ci": verify_in_ci,
+            "config": read_config(self._disk),
+        }
         services = list(CI_SERVICES.values())
         service = next((service for service in services if self._disk.has(service.sign)), services[0])
         for path, template in service.workflows.values():

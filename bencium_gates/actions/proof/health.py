@@ -7,21 +7,21 @@ from urllib.request import Request, urlopen
 from bencium_gates import __version__
 from bencium_gates.actions.proof.runner import Job, Runner, with_url
 from bencium_gates.cli.terminal import tell
-from bencium_gates.formats.config import Config
+from bencium_gates.formats.environments import Environment
 from bencium_gates.receipts.deploy import HealthFacts
 
-_REQUEST_SECONDS, _COMMAND_SECONDS = 10, 60
+_REQUEST_SECONDS, COMMAND_SECONDS = 10, 60
 
 
-def check_health(check: str, config: Config, runner: Runner) -> HealthFacts:
+def check_health(check: str, environment: Environment, runner: Runner) -> HealthFacts:
     tries, passed = 0, False
-    while not passed and tries < config.health_tries:
+    while not passed and tries < environment.health_tries:
         with runner.interruptible():
-            time.sleep(config.health_interval if tries and not runner.interrupted else 0)
+            time.sleep(environment.health_interval if tries and not runner.interrupted else 0)
         if runner.interrupted:
             break
         tries += 1
-        passed = _is_healthy(check, runner, f"health, try {tries} of {config.health_tries}")
+        passed = _is_healthy(check, runner, f"health, try {tries} of {environment.health_tries}")
     return {"check": check, "tries": tries, "passed": passed}
 
 
@@ -29,7 +29,7 @@ def _is_healthy(check: str, runner: Runner, label: str) -> bool:
     url = runner.env.get("DEPLOY_URL")
     address = check.replace("{{deploy_url}}", url or "")
     if not address.lower().startswith(("http://", "https://")):
-        return runner.run(Job(with_url(check, url), _COMMAND_SECONDS, label)).passed
+        return runner.run(Job(with_url(check, url), COMMAND_SECONDS, label)).passed
     failure: str | None = "interrupted"
     with runner.interruptible():
         failure = _request(address)

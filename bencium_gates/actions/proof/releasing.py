@@ -1,20 +1,47 @@
 """What `deploy` and `rollback` share: a command that acts on the live system, then its health check."""
 
-from bencium_gates.actions.proof.health import check_health
+from bencium_gates.actions.proof.health import COMMAND_SECONDS, check_health
 from bencium_gates.actions.proof.runner import Job, Runner, with_url
 from bencium_gates.cli.terminal import tell
-from bencium_gates.formats.config import Config
-from bencium_gates.receipts.deploy import ActFacts
+from bencium_gates.formats.environments import Environment
+from bencium_gates.receipts.deploy import OVERRIDDEN, UNGATED, ActFacts, Deploy
+from bencium_gates.receipts.rollback import Rollback
+from bencium_gates.receipts.runs import RESULT_WORDS
+
+_MARGIN_SECONDS = 2  # in which a command that has timed out is ended
 
 
-def act(label: str, command: str, config: Config, runner: Runner) -> ActFacts:
-    result = runner.run(Job(with_url(command, runner.env.get("DEPLOY_URL")), config.deploy_timeout, label, acts=True))
-    facts: ActFacts = {"run": result._replace(cmd=command).facts(), "stage": "command", "result": "FAILED"}
-    if result.passed and config.health:
-        facts["health"], facts["stage"] = check_health(config.health, config, runner), "health"
-    elif result.passed:
-        tell("  skipped: health (deploy.health is not set)")
-    if result.passed and ("health" not in facts or facts["health"]["passed"]):
-        facts["stage"], facts["result"] = "complete", "PASSED"
+def act(label: str, command: str, environment: Environment, runner: Runner) -> ActFacts:
+    result = runner.run(Job(with_url(command, runner.env.get("DEPLOY_URL")), environment.timeout, label, acts=True))
+    failed: ActFacts = {"stage": "command", "result": "FAILED", "interrupted": runner.interrupted}
+    facts = after_command(environment, runner) if result.passed else failed
+    facts["run"] = result._replace(cmd=command).facts()
+    return facts
+
+
+def after_command(environment: Environment, runner: Runner) -> ActFacts:
+    facts: ActFacts = {"stage": "complete", "result": "PASSED"}
+    if environment.health:
+        facts["health"] = check_health(environment.health, environment, runner)
+        if not facts["health"]["passed"]:
+            facts["stage"], facts["result"] = "health", "FAILED"
+    else:
+        tell(f"  skipped: health ({environment.key('health')} is not set)")
     facts["interrupted"] = runner.interrupted
     return facts
+
+
+def time_limit(environment: Environment) -> float:
+    """The longest that its command and health check can take."""
+    tries = environment.health_tries if environment.health else 0
+    return environment.timeout + _MARGIN_SECONDS + tries * (environment.health_interval + COMMAND_SECONDS)
+
+
+def verdict_on(entry: Deploy | Rollback, went_well: bool) -> str:
+    """What went round the gate never reads as passed."""
+    if not entry.has_ended:
+        return "started"
+    gate = entry.facts.get("gate")
+    if not went_well:
+        return RESULT_WORDS["FAILED" if entry.passed else entry.facts["result"]]
+    return str(gate) if gate in (OVERRIDDEN, UNGATED) else "passed"

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from io import BufferedRandom
 from itertools import islice
 from typing import NamedTuple, Self
 
@@ -16,11 +17,13 @@ import psutil
 
 from bencium_gates.cli.progress import Progress
 from bencium_gates.formats.config import Config
+from bencium_gates.formats.environments import Environment
 from bencium_gates.git import settings
 from bencium_gates.receipts.runs import RunFacts
 
 _TAIL_BYTES, _TAIL_LINES = 8000, 25
 _WANTED_LINES = 6
+_ROOM_BYTES = 1_000_000
 _GRACE_SECONDS = 2
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -62,8 +65,9 @@ class _Process:
 
     def __init__(self, job: Job, env: Mapping[str, str]) -> None:
         self.job, self.label, self._start = job, job.label or job.cmd, time.monotonic()
-        self._log, self._answer = tempfile.TemporaryFile(), tempfile.TemporaryFile()  # noqa: SIM115
-        with tempfile.TemporaryFile() as stdin:
+        scratch = _scratch_files(job)
+        self._log, self._answer = scratch(), scratch()
+        with scratch() as stdin:
             stdin.write(job.stdin)
             stdin.seek(0)
             self.child = subprocess.Popen(
@@ -123,6 +127,17 @@ class _Process:
             digest = hashlib.file_digest(self._answer if self.job.answers else self._log, "sha256").hexdigest()
             self._answer.seek(0)
             return Run(self.job.cmd, code, outcome, seconds, digest, tail, self._answer.read(10_000_000))
+
+
+def _scratch_files(job: Job) -> Callable[[], BufferedRandom]:
+    """On a full disk a rollback must still run, so its output is dropped."""
+    try:
+        with tempfile.TemporaryFile() as file:
+            file.write(bytes(_ROOM_BYTES * job.acts))
+    except OSError:
+        if job.acts and not job.stdin:
+            return lambda: open(os.devnull, "r+b")
+    return tempfile.TemporaryFile
 
 
 def _is_alive(process: psutil.Process) -> bool:
@@ -218,8 +233,10 @@ def _shown(job: Job, run: Run) -> str:
     return run.tail if job.acts or not run.passed else ""
 
 
-def open_runner(config: Config | None = None) -> Runner:
-    return Runner(settings.outside_environment() | ({"DEPLOY_URL": config.url} if config and config.url else {}))
+def open_runner(config: Config | None = None, environment: Environment | None = None) -> Runner:
+    place = environment or config
+    variables = {"DEPLOY_URL": place and place.url, "DEPLOY_ENV": environment and environment.name}
+    return Runner(settings.outside_environment() | {name: value for name, value in variables.items() if value})
 
 
 def with_url(command: str, url: str | None) -> str:

@@ -14,17 +14,20 @@ from bencium_gates.core.fix import Fix, ours
 from bencium_gates.core.text import count, joined, printable
 from bencium_gates.formats.attestations import Attestations, blank_form, form_text, parse_attestations
 from bencium_gates.formats.config import read_config
+from bencium_gates.formats.environments import PRODUCTION, Environment, for_environment
 from bencium_gates.receipts.runs import RESULT_WORDS
 from bencium_gates.receipts.verify import ReplayFacts, Verify, VerifyFacts, tally, tests_reported
 
 _FAILURES_SHOWN = 5
 
 
-def read_evidence(project: Project, path: str | None, kind: type[Verify]) -> Attestations:
+def read_evidence(
+    project: Project, path: str | None, kind: type[Verify], environment: Environment | None = None
+) -> Attestations:
     if path is None:
         return {}
     project.inputs.append(os.path.relpath(path))
-    url, name = read_config(project.disk).url, "standard input" if path == "-" else path
+    url, name = (environment or read_config(project.disk)).url, "standard input" if path == "-" else path
     return parse_file(name, read_input(path), lambda data: parse_attestations(data, kind.kind, url))
 
 
@@ -44,12 +47,15 @@ def replay_text(facts: ReplayFacts | None) -> str:
     return ", ".join(f"{count(number, 'changed test file')} {fate}" for fate, number in numbers.items() if number)
 
 
-def outcome_of(project: Project, kind: type[Verify], results: Results, receipt: Verify | None) -> Outcome:
+def outcome_of(
+    project: Project, kind: type[Verify], results: Results, receipt: Verify | None, environment: str = PRODUCTION
+) -> Outcome:
     facts, word, lines = results.facts(), RESULT_WORDS[results.result], list(map(printable, _lines(results)))
     form = blank_form(row.row for row in results.unproved)
     if results.unproved:
         fix = Fix(
-            "check these rows, fill this in, and pass it on stdin", ours(kind.kind, "--commit", "--evidence", "-")
+            "check these rows, fill this in, and pass it on stdin",
+            ours(kind.kind, *for_environment(environment), "--commit", "--evidence", "-"),
         )
         lines += [labelled("help", (fix,)), form_text(form)]
     shown = [finding for finding in results.findings if finding.label]

@@ -7,10 +7,13 @@ from bencium_gates.actions.proof import attesting
 from bencium_gates.actions.proof.checking import run_checks
 from bencium_gates.actions.proof.results import Results
 from bencium_gates.actions.proof.runner import Runner
+from bencium_gates.actions.work.entries import Entries
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
 from bencium_gates.formats.acceptance import read_rows, rows_to_prove, with_ticks
 from bencium_gates.formats.attestations import Attestations
+from bencium_gates.formats.environments import PRODUCTION
+from bencium_gates.receipts.smoke import Smoke
 from bencium_gates.receipts.verify import Verify
 
 V = TypeVar("V", bound=Verify)
@@ -30,11 +33,24 @@ def smoke(project: Project, runner: Runner, attestations: Attestations) -> Resul
     return results
 
 
-def conclude(recorder: Recorder, kind: type[V], results: Results, unattended: bool = False) -> V:
+def conclude_verify(recorder: Recorder, results: Results, unattended: bool) -> Verify:
     project, facts = recorder.project, results.facts()
+    facts["follows"] = [one.path for one in Verify.intact(project.disk, project.digest) if not one.passed]
     if unattended:
         facts["unattended"] = True
-    receipt = recorder.witness(kind, project.digest, facts)
+    return _with_ticks(project, recorder.witness(Verify, project.digest, facts), results)
+
+
+def conclude_smoke(entries: Entries, results: Results) -> Smoke:
+    """Every smoke test is in the ledger. Production's is in the work tree too, as the proof of its ticks."""
+    recorder = entries.recorder
+    receipt = entries.witness(Smoke, recorder.project.digest, results.facts())
+    return (
+        _with_ticks(recorder.project, recorder.keep(receipt), results) if entries.environment == PRODUCTION else receipt
+    )
+
+
+def _with_ticks(project: Project, receipt: V, results: Results) -> V:
     # A tick that the gates would not accept from this receipt would make it impossible to commit.
     may_tick = not results.objections and project.trust.counts(receipt)
     _set_ticks(

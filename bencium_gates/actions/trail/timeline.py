@@ -1,194 +1,122 @@
-"""Arranges the trail by release: who approved what, what was verified, and what was live when."""
+"""Arranges the trail by release: what went to an environment, what was verified, and what was live when."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from datetime import date
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from bencium_gates.actions.trail.history import Kept, Moment, Trail
-from bencium_gates.core.finding import Finding
-from bencium_gates.core.text import first_few
-from bencium_gates.receipts.approval import Approval
+from bencium_gates.actions.proof.releasing import verdict_on
+from bencium_gates.actions.trail.history import Trail
+from bencium_gates.actions.trail.stretches import Data, Stretches, origin_of, picked, proof_of
 from bencium_gates.receipts.deploy import Deploy
-from bencium_gates.receipts.done import Done
-from bencium_gates.receipts.receipt import timestamp
+from bencium_gates.receipts.ledger import is_of
+from bencium_gates.receipts.resume import Resume
 from bencium_gates.receipts.rollback import Rollback
 from bencium_gates.receipts.smoke import Smoke
-from bencium_gates.receipts.verify import RowFacts, Verify
-from bencium_gates.receipts.waiver import Waiver
+from bencium_gates.receipts.standing import Standing
+from bencium_gates.receipts.verify import Verify
 
-Data = dict[str, Any]
-
-
-def _origin(kept: Kept[Any]) -> Data:
-    receipt = kept.receipt
-    return {
-        "receipt": receipt.path,
-        "time": receipt.time,
-        "by": receipt.by,
-        "relayed": receipt.is_relayed,
-        "how": "relayed" if receipt.is_relayed else receipt.facts.get("how"),
-        **_picked(receipt.facts, "agent", "ciRun"),
-        "level": kept.level,
-        "removed": not kept.is_current,
-    }
+_ENTRIES_THAT_MATTER = 500  # to what is live after one
 
 
-def _picked(facts: Mapping[str, object], *keys: str) -> Data:
-    return {key: facts.get(key) for key in keys}
+class Shipped(NamedTuple):
+    event: Data
+    steps: range | None  # that it was the first to take there; none if it was not made from this history
 
 
-def _proof(kept: Kept[Verify] | None) -> Data | None:
-    if kept is None:
-        return None
-    facts = kept.receipt.facts
-    checks = [_picked(check, "name", "cmd", "status") for check in facts["checks"]]
-    rows = [_picked(row, "text", "status", "method") | {"evidence": _evidence(row)} for row in facts["rows"]]
-    return {**_origin(kept), "result": facts["result"], "checks": checks, "rows": rows}
+class Timeline:
+    """An environment's deploys, rollbacks and resumes, oldest first, each with what was live after it."""
 
+    def __init__(self, trail: Trail, environment: str) -> None:
+        self._trail, self.stretches, self._reached = trail, Stretches(trail), 0
+        self._standing = Standing(trail.ledger, environment, trail.trust)
+        self._position = {path: number for number, path in enumerate(self._standing.paths)}
+        self.shipped: list[Shipped] = []
+        self._attached: set[str | None] = set()
+        self._by_receipt: dict[str, Data] = {}
+        self.events = list(self._events())
+        self.unreleased = self.stretches.between(self._reached, len(trail.moments))
 
-def _evidence(row: RowFacts) -> str:
-    return row.get("evidence") or row.get("reason") or "; ".join(p.removeprefix("Verify: ") for p in row["proofs"])
+    def _events(self) -> Iterator[Data]:
+        standing = self._standing
+        acts: dict[str, Deploy | Rollback] = {act.id: act for act in standing.acts(Deploy, Rollback)}
+        self._attached = {act.facts.get("smoke") for act in acts.values() if isinstance(act, Deploy)}
+        last: Data = {}
+        for path in standing.paths:
+            if act := acts.get(path):
+                yield (last := self._deploy(act) if isinstance(act, Deploy) else self._rollback(act))
+            elif is_of(Resume, path):
+                yield self._resume(standing.ledger.read(Resume, path))
+            elif is_of(Smoke, path) and path not in self._attached:
+                self._smoke(standing.ledger.read(Smoke, path), last)
 
+    def _deploy(self, deploy: Deploy) -> Data:
+        facts, trail = deploy.facts, self._trail
+        end = self._end_of(deploy)
+        details = picked(facts, "gate", "target", "url", "recorded", "ungated") | {"offline": deploy.was_offline}
+        details |= self.stretches.between(self._reached, end or 0)
+        details["verify"] = proof_of(trail.find(Verify, facts.get("verify")))
+        details |= {"smoke": proof_of(trail.find(Smoke, facts.get("smoke"))), "later_smoke": None}
+        event = self._event(deploy, details)
+        if deploy.took_effect or not deploy.has_ended:
+            self.shipped.append(Shipped(event, None if end is None else range(self._reached, end)))
+        if deploy.took_effect:
+            self._reached = max(self._reached, end or 0)
+        return event
 
-class _Stretches:
-    """What any run of steps holds."""
+    def _end_of(self, deploy: Deploy) -> int | None:
+        """Just past the step that was deployed. If a rebase has replaced it, the one where its receipts arrived."""
+        trail, facts = self._trail, deploy.facts
+        receipts = (
+            trail.receipts.get(path) for path in (facts.get("verify") or facts.get("override") or "", deploy.path)
+        )
+        places = (trail.position.get(deploy.commit or ""), *(kept.position for kept in receipts if kept))
+        return next((place + 1 for place in places if place is not None), None)
 
-    def __init__(self, trail: Trail) -> None:
-        self._moments = trail.moments
-        self._added: dict[tuple[type, int], list[Kept[Any]]] = defaultdict(list)
-        for kept in trail.receipts.values():
-            self._added[type(kept.receipt), kept.position].append(kept)
-        self._approvals = {kept.receipt.digest: kept for kept in trail.of_kind(Approval)}
-        self._refused: dict[str | None, list[Finding]] = defaultdict(list)
-        for finding in trail.findings:
-            if finding.blocks:
-                self._refused[finding.commit].append(finding)
+    def _rollback(self, rollback: Rollback) -> Data:
+        event = self._event(rollback, {"reason": rollback.facts["reason"]})
+        if rollback.took_effect and (undone := self._by_receipt.get(rollback.facts.get("deploy", ""))):
+            undone["rolled_back"] = True
+        return event
 
-    def between(self, first: int, end: int) -> Data:
-        moments, span = self._moments[first:end], range(first, end)
-        commits = (commit for moment in reversed(moments) for commit in moment.step.brought_in)
-        return {
-            "commits": [
-                {"id": c.id, "time": timestamp(c.time), "author": c.author, "subject": c.subject} for c in commits
-            ],
-            "plans": self._plans(span),
-            "decisions": list(
-                {decision["path"]: decision for moment in moments for decision in moment.decisions}.values()
-            ),
-            "waivers": [
-                _picked(k.receipt.facts, "reason", "scope", "findings") | _origin(k) for k in self._new(Waiver, span)
-            ],
-            "unrecorded": [gap for moment in moments for gap in self._gaps(moment)],
-        }
-
-    def _new(self, kind: type, span: range) -> list[Kept[Any]]:
-        return [kept for position in span for kept in self._added.get((kind, position), ())]
-
-    def _plans(self, span: range) -> list[Data]:
-        done = [kept.receipt.digest for kept in self._new(Done, span)]
-        approvals = [*self._new(Approval, span), *filter(None, map(self._approvals.get, done))]
-        finished = {kept.receipt.facts["plan"]: kept.receipt.time for kept in self._new(Done, span)}
-
-        def is_done(approval: Approval) -> bool:
-            """An earlier wording ends with the plan, and a small change with its commit."""
-            plan = approval.facts["plan"]
-            return not plan or approval.digest in done or finished.get(plan, "") > approval.time
-
-        return [
-            _picked(kept.receipt.facts, "title", "files", "alreadyChanged", "lines")
-            | {"done": is_done(kept.receipt), **_origin(kept)}
-            for kept in {kept.receipt.path: kept for kept in approvals}.values()
-        ]
-
-    def _gaps(self, moment: Moment) -> Iterator[Data]:
-        commit = moment.step.commit.id
-        for finding in self._refused.get(commit, ()):
-            yield {"commit": commit, "rule": finding.rule.id, "message": finding.message}
-        if moment.unplanned:
-            yield {
-                "commit": commit,
-                "rule": "no plan",
-                "message": f"none was required: {first_few(moment.unplanned, 3)}",
-            }
-
-
-class _Timeline:
-    """Deploys and rollbacks, oldest first, each with what was live after it."""
-
-    def __init__(self, trail: Trail) -> None:
-        self._trail, self._stretches, self._shipped = trail, _Stretches(trail), 0
-        self._live: list[Data] = []
-        self.events: list[Data] = []
-        attached = {kept.receipt.facts.get("smoke") for kept in trail.of_kind(Deploy)}
-        adders: dict[type[Any], Callable[[Kept[Any]], None]] = {
-            Deploy: self._deploy,
-            Rollback: self._rollback,
-            Smoke: self._smoke,
-        }
-        for kept in trail.of_kind(*adders):
-            if kept.receipt.path not in attached:
-                adders[type(kept.receipt)](kept)
-        self.unreleased = self._stretches.between(self._shipped, len(trail.moments))
-
-    def _deploy(self, kept: Kept[Deploy]) -> None:
-        facts, trail = kept.receipt.facts, self._trail
-        # Where the deployed commit is. If a rebase has replaced it, where its receipts arrived.
-        basis = trail.receipts.get(facts.get("verify") or facts.get("override") or "", kept)
-        end = trail.position.get(kept.receipt.commit or "", basis.position) + 1
-        details = _picked(facts, "gate", "target", "url") | self._stretches.between(self._shipped, end)
-        details |= {
-            name: _proof(trail.receipts.get(str(facts.get(name)))) for name in ("verify", "smoke", "later_smoke")
-        }
-        acted = facts["stage"] != "command"
-        if acted:
-            self._shipped = max(self._shipped, end)
-            self._live.append(_picked(facts, "time", "commit", "result") | {"content": kept.receipt.digest})
-        self._add(kept, details, is_presumed=not acted)
-
-    def _rollback(self, kept: Kept[Rollback]) -> None:
-        while (
-            kept.receipt.facts["stage"] != "command" and self._live and self._live[-1]["content"] == kept.receipt.digest
-        ):
-            self._live.pop()
-        self._add(kept, {"reason": kept.receipt.facts["reason"]}, is_presumed=True)
-
-    def _smoke(self, kept: Kept[Verify]) -> None:
-        """A smoke run on its own speaks for the release before it, whose own receipt stays as it was written."""
-        for event in self.events[-1:]:
-            if (event["kind"], event["content"]) == (Deploy.kind, kept.receipt.digest) and event["stage"] in (
-                "smoke",
-                "complete",
-            ):
-                event["later_smoke"] = _proof(kept)
-                event["live"]["result"] = self._live[-1]["result"] = kept.receipt.facts["result"]
-
-    def _add(self, kept: Kept[Any], details: Data, is_presumed: bool) -> None:
-        """Only a deploy that ran says what is live. After anything else it is our best reading."""
-        facts = kept.receipt.facts
-        event = _picked(facts, "kind", "result", "stage", "commit") | _origin(kept) | details
-        live = {**self._live[-1], "presumed": is_presumed} if self._live else None
-        self.events.append(
-            event | {"content": kept.receipt.digest, "interrupted": bool(facts.get("interrupted")), "live": live}
+    def _resume(self, resume: Resume) -> Data:
+        facts = {"kind": resume.kind, "commit": resume.commit, "content": resume.digest}
+        return (
+            facts | origin_of(self._trail.kept(resume)) | {"reason": resume.facts["reason"], **self._after(resume.path)}
         )
 
+    def _smoke(self, smoke: Smoke, last: Data) -> None:
+        """A smoke run on its own speaks for the release before it, whose own entry stays as it was written."""
+        if (last.get("kind"), last.get("content")) == (Deploy.kind, smoke.digest) and last["stage"] in (
+            "smoke",
+            "complete",
+        ):
+            last["later_smoke"] = proof_of(self._trail.kept(smoke))
+            last |= self._after(smoke.path)
 
-def report_data(trail: Trail, day: date | None) -> Data:
-    timeline = _Timeline(trail)
-    if day is None:
-        events, live = timeline.events, [event["live"] for event in timeline.events[-1:] if event["live"]]
-    else:
-        events, live = _on_day(timeline.events, day.isoformat())
-    return {
-        "date": day and day.isoformat(),
-        "notes": trail.notes,
-        "unreleased": None if day else timeline.unreleased,
-        "live": live,
-        "timeline": events[::-1],
-    }
+    def _event(self, act: Deploy | Rollback, details: Data) -> Data:
+        event = picked(act.facts, "kind", "result", "stage", "commit") | origin_of(self._trail.kept(act)) | details
+        event |= {"content": act.digest, "interrupted": bool(act.facts.get("interrupted")), "rolled_back": False}
+        self._by_receipt[act.path] = event
+        event |= {"verdict": verdict_on(act, act.passed), **self._after(act.path)}
+        return event
+
+    def _after(self, path: str) -> Data:
+        now, end = self._standing, self._position[path] + 1
+        then = Standing(
+            now.ledger, now.environment, self._trail.trust, now.paths[max(0, end - _ENTRIES_THAT_MATTER) : end]
+        )
+        if (live := then.live) is None:
+            return {"live": None}
+        result = "PASSED" if then.went_well(live) else "FAILED" if live.passed else live.facts["result"]
+        state = picked(live.facts, "time", "commit", "gate") | {"content": live.digest, "result": result}
+        return {"live": state | {"presumed": then.is_presumed}}
+
+    @property
+    def live(self) -> list[Data]:
+        paths = self._standing.paths
+        return list(filter(None, [self._after(paths[-1])["live"]] if paths else []))
 
 
-def _on_day(events: list[Data], day: str) -> tuple[list[Data], list[Data]]:
+def on_day(events: list[Data], day: str) -> tuple[list[Data], list[Data]]:
     """That day's events, with the deploys of whatever was live during it; and those live states."""
     before = [event for event in events if event["time"] < day]
     during = [event for event in events if event["time"].startswith(day)]

@@ -2,42 +2,40 @@
 
 from collections.abc import Iterator
 
+from bencium_gates.actions.work.keeper import remote_named
 from bencium_gates.actions.work.project import Project
 from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import Refusal
 from bencium_gates.core.text import listed
 from bencium_gates.core.tree import Entry, Tree
-from bencium_gates.engine.release import RECEIPTS_BRANCH
 from bencium_gates.formats.paths import RECEIPTS, is_receipt_file
 from bencium_gates.formats.text import without_boxes
 from bencium_gates.git import history, writing
-from bencium_gates.git.process import git
-from bencium_gates.hosts import services_here
+from bencium_gates.git.remote import tracking_ref
 from bencium_gates.receipts import kind_at
+from bencium_gates.receipts.ledger import BRANCH
 
 _ATTEMPTS = 3
+_MESSAGE = "chore: record receipts"  # no [skip ci], which would also keep a tag on this commit from starting a release
 
 
 class Delivery:
     """Builds its own commit on the remote's tip, so it can never push anything but receipts and their ticks."""
 
     def __init__(self, project: Project, remote: str) -> None:
-        self._project, self._remote = project, remote
-        self._credentials = [setting for service in services_here() for setting in service.credentials()]
+        self._project, self._remote = project, remote_named(remote)
         writing.stage([RECEIPTS] if project.disk.has(RECEIPTS) else [])
         self._local = project.repo.staged(project.head).new
 
     def send(self, branch: str | None) -> tuple[str | None, list[str]]:
         """The branch that took them, and the receipts that it did not have before."""
         home = self._fetch(branch) if branch else None
-        pending = self._absent_from(home, self._fetch(RECEIPTS_BRANCH))
-        if not pending:
-            return None, []
-        if branch and home and self._push(branch, pending):
+        pending, unkept = self._absent_from(home), self._absent_from(home, self._fetch(BRANCH))
+        if pending and branch and home and self._push(branch, pending):
             return branch, list(pending)
-        if self._push(RECEIPTS_BRANCH, pending):
-            return RECEIPTS_BRANCH, list(pending)
-        raise self._undelivered(list(pending))
+        if unkept and not self._push(BRANCH, unkept):
+            raise self._undelivered(list(unkept))
+        return BRANCH if unkept else None, list(unkept)
 
     def _absent_from(self, *tips: str | None) -> dict[str, Entry]:
         known = [self._project.repo.tree(tip) for tip in tips]
@@ -52,9 +50,9 @@ class Delivery:
     def _push(self, branch: str, receipts: dict[str, Entry]) -> bool:
         tip = self._fetch(branch)
         for _ in range(_ATTEMPTS):
-            ticks = {} if branch == RECEIPTS_BRANCH else self._ticks(tip)
-            commit = writing.commit_on(tip, receipts | ticks, "chore: record receipts [skip ci]")
-            pushed = self._reach_remote("push", f"{commit}:refs/heads/{branch}")
+            ticks = {} if branch == BRANCH else self._ticks(tip)
+            commit = writing.commit_on(self._project.repo.git_dir, tip, receipts | ticks, _MESSAGE)
+            pushed = self._remote.push(commit, branch)
             if pushed.passed:
                 return True
             before, tip = tip, self._fetch(branch)
@@ -64,12 +62,8 @@ class Delivery:
         return False
 
     def _fetch(self, branch: str) -> str | None:
-        tracking = f"refs/remotes/{self._remote}/{branch}"
-        fetched = self._reach_remote("fetch", f"+refs/heads/{branch}:{tracking}")
-        return git("rev-parse", tracking).strip() if fetched.passed else None
-
-    def _reach_remote(self, verb: str, refspec: str) -> writing.Attempt:
-        return writing.attempt(verb, "--quiet", "--", self._remote, refspec, config=self._credentials)
+        is_fetched = self._remote.fetch(branch).passed
+        return self._project.repo.find(tracking_ref(self._remote.name, branch)) if is_fetched else None
 
     def _ticks(self, tip: str | None) -> dict[str, Entry]:
         """Ticks go only where nothing else has happened since the run began."""

@@ -1,13 +1,16 @@
 """The one command to run next, and why."""
 
+from collections.abc import Sequence
+
 from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.refusals import unless_refused
-from bencium_gates.actions.work.releases import went_well
+from bencium_gates.actions.work.releases import Live
 from bencium_gates.cli.audience import REQUEST
 from bencium_gates.core.fix import Fix, Unquoted, ours, then
 from bencium_gates.engine.excuses import common_grounds, excused, requested
 from bencium_gates.engine.release import Release
+from bencium_gates.formats.environments import for_environment
 from bencium_gates.formats.paths import CONFIG, is_source
 from bencium_gates.formats.tasks import read_tasks
 from bencium_gates.git import branches, worktree
@@ -20,14 +23,14 @@ _NEW_PLAN = ours("next", "<title>")
 _COMMIT = Fix("commit what has changed", then(("git", "add", "--all"), ("git", "commit")))
 
 
-def next_step(project: Project, plan: OpenPlan | None, release: Release | None, deploy: Deploy | None) -> Fix:
+def next_step(project: Project, plan: OpenPlan | None, release: Release | None, lives: Sequence[Live]) -> Fix:
     if not project.policy.exists and not project.disk.has(CONFIG):
         return Fix("adopt the gates", ours("init"))
     if step := (plan and _before_building(project, plan)) or _while_building(project, plan, release):
         return step
     if release is None:
         return _COMMIT
-    return _prove(release) or _ship(project, release, deploy) or _next_task(project)
+    return _prove(release) or _ship(project, release, lives) or _next_task(project)
 
 
 def _before_building(project: Project, plan: OpenPlan) -> Fix | None:
@@ -84,20 +87,29 @@ def _prove(release: Release) -> Fix | None:
     failed = release.candidate.failed
     if failed and "replay" in failed.facts and failed.facts.get("problems"):
         return Fix("see which old tests fail, and what to do about it", ours("replay"))
-    if failed or release.candidate.rollback:
+    if failed:
         return Fix("plan the fix, or if none is needed verify again", _NEW_PLAN)
-    fixes = (fix for finding in release.findings for fix in finding.help if isinstance(fix, Fix))
+    fixes = (
+        fix for finding in release.findings[:1] if not release.is_proved for fix in finding.help if isinstance(fix, Fix)
+    )
     return next((Fix("prove this content", fix.command) for fix in fixes), None)
 
 
-def _ship(project: Project, release: Release, deploy: Deploy | None) -> Fix | None:
-    if deploy and deploy.digest == release.digest:
-        if went_well(project, deploy):
-            return None
-        if deploy.facts["stage"] == "smoke":
-            return Fix("prove the [deployed] rows, or roll back", ours("smoke", "--commit"))
-    why = "ship it, if you were asked to (if not, `next` starts a task)"
-    return Fix(why, ours("deploy", "--commit")) if project.config.deploy else None
+def _ship(project: Project, release: Release, lives: Sequence[Live]) -> Fix | None:
+    """To the first environment on the way to production that does not have this content."""
+    for live in lives:
+        last, option = live.standing.last, for_environment(live.name)
+        if isinstance(last, Deploy) and last.digest == release.digest and last.took_effect:
+            if live.standing.went_well(last):
+                continue
+            if last.facts["stage"] == "smoke":
+                return Fix("prove the [deployed] rows, or roll back", ours("smoke", *option, "--commit"))
+        if live.hold():
+            return Fix(f"{live.name} is on hold: plan the fix; when it is made, a person runs `resume`", _NEW_PLAN)
+        if project.config.environments[live.name].cmd:
+            why = "ship it, if you were asked to (if not, `next` starts a task)"
+            return live.way_past() or Fix(why, ours("deploy", *option, "--commit"))
+    return None
 
 
 def _next_task(project: Project) -> Fix:

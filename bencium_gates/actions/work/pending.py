@@ -9,7 +9,7 @@ from bencium_gates.core.finding import Finding, Rule
 from bencium_gates.engine import scope
 from bencium_gates.engine.audit import Audit
 from bencium_gates.engine.index import Index
-from bencium_gates.formats.paths import is_source
+from bencium_gates.formats.paths import CONFIG, is_source
 from bencium_gates.formats.patterns import compile_patterns, matches
 from bencium_gates.git import worktree
 from bencium_gates.receipts.approval import Approval
@@ -65,7 +65,7 @@ def already_changed(project: Project, plan: OpenPlan) -> list[tuple[Change, str]
     earlier, patterns = _earlier_approvals(project, plan.path), compile_patterns(plan.plan.files)
 
     def is_planned(path: str) -> bool:
-        return bool(matches(patterns, path)) and is_source(path, project.policy)
+        return bool(matches(patterns, path)) and (path == CONFIG or is_source(path, project.policy))
 
     paths = [path for path in worktree.uncommitted() if not any(approval.lists(path) for approval in earlier)]
     uncommitted = worktree.change_to_disk(project.repo, project.committed, filter(is_planned, paths))

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.errors import BadFile, GateError, Refusal
 from bencium_gates.core.fix import Fix, ours, run
 from bencium_gates.core.text import listed
+from bencium_gates.core.tree import Tree
 from bencium_gates.engine.requests import open_requests
 from bencium_gates.formats.changing_tests import HEADING
 from bencium_gates.formats.paths import PLANS
@@ -20,6 +22,7 @@ from bencium_gates.receipts.done import Done
 from bencium_gates.receipts.receipt import time_in_name
 from bencium_gates.receipts.red import Red
 from bencium_gates.receipts.request import Request
+from bencium_gates.receipts.trust import Trust
 
 
 class OpenPlan(NamedTuple):
@@ -67,7 +70,7 @@ class OpenPlan(NamedTuple):
 def load(project: Project, path: str, archived: str | None = None) -> OpenPlan:
     disk = project.disk
     plan, digest = read_plan(disk, archived or path), read_plan_digest(disk, archived or path) or ""
-    approval = _approval(project, digest)
+    approval = _approval(disk, project.trust, digest)
     requests = () if approval or Done.closes(disk, digest) else open_requests(project.repo, disk)
     return OpenPlan(
         path, plan, digest, approval, next((one for one in requests if one.digest == digest), None), archived
@@ -92,18 +95,21 @@ def finished_unapproved(project: Project) -> dict[str, str]:
     return {done.facts["plan"]: done.facts["archived"] for digest in waiting for done in Done.intact(disk, digest)}
 
 
-def _approval(project: Project, digest: str) -> Approval | None:
-    approvals = () if Done.closes(project.disk, digest) else Approval.intact(project.disk, digest)
-    return next(filter(project.trust.counts, approvals), None)
+def _approval(tree: Tree, trust: Trust, digest: str) -> Approval | None:
+    approvals = () if Done.closes(tree, digest) else Approval.intact(tree, digest)
+    return next(filter(trust.counts, approvals), None)
 
 
-def still_open(project: Project) -> list[Approval]:
-    """Of every approved plan that is not done, whoever approved it; oldest first. Each leaves its files open."""
-    found = []
-    for path in open_plans(project.disk):
+def still_open(tree: Tree, trust: Trust) -> list[dict[str, Any]]:
+    """Every approved plan that is not done, whoever approved it, with its age; oldest first."""
+    found, now = [], datetime.now(UTC)
+    for path in open_plans(tree):
         with suppress(BadFile):  # it covers nothing, and may be someone else's to mend
-            found.append(_approval(project, read_plan_digest(project.disk, path) or ""))
-    return sorted(filter(None, found), key=lambda approval: approval.time)
+            found.append(_approval(tree, trust, read_plan_digest(tree, path) or ""))
+    return [
+        {"slug": plan_slug(one.facts["plan"]), "days": max((now - datetime.fromisoformat(one.time)).days, 0)}
+        for one in sorted(filter(None, found), key=lambda approval: approval.time)
+    ]
 
 
 def current_path(project: Project) -> str | None:

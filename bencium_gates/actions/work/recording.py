@@ -1,6 +1,7 @@
-"""Writes receipts, and signs them."""
+"""Makes receipts, signs them, and writes them to the work tree."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -12,20 +13,25 @@ from bencium_gates.core.errors import GateError
 from bencium_gates.core.fix import NAME, Fix
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.json_file import canonical
-from bencium_gates.git import files, settings
+from bencium_gates.formats.paths import RECEIPTS
+from bencium_gates.git import settings
+from bencium_gates.git.disk import Drafts
 from bencium_gates.git.settings import OWN_SIGNERS
 from bencium_gates.hosts import current_run_address
 from bencium_gates.hosts.agents import current_agent
-from bencium_gates.receipts import KINDS, of_any_kind
-from bencium_gates.receipts.receipt import Receipt
+from bencium_gates.receipts import KINDS
+from bencium_gates.receipts.receipt import Receipt, time_in_name
 from bencium_gates.receipts.signing import sign
 from bencium_gates.receipts.trust import Trust
+from bencium_gates.receipts.waiver import Waiver
 
 R = TypeVar("R", bound=Receipt[Any])
+
 _SIGN_IT = (
     "sign it with a trusted key: add --key <file>",
     Fix("if every trusted key is lost, name a file of keys from outside", ("git", "config", OWN_SIGNERS, "<file>")),
 )
+_CLOCK_AHEAD = timedelta(days=1)  # a receipt from further ahead than this does not drag ours along
 
 
 class Recorder(NamedTuple):
@@ -35,32 +41,46 @@ class Recorder(NamedTuple):
     earlier: Sequence[Trust] = ()  # under which a permission must count too
 
     def permit(self, kind: type[R], subject: str, digest: str, facts: Mapping[str, object]) -> R:
-        """A permission is written only if it will count."""
-        receipt = self._write(kind, subject, digest, facts, partial(self._signature, kind.kind))
+        return self.keep(self.permitted(kind, subject, digest, facts))
+
+    def witness(self, kind: type[R], digest: str, facts: Mapping[str, object]) -> R:
+        return self.keep(self.witnessed(kind, digest, facts))
+
+    def keep(self, receipt: R) -> R:
+        for path, data in files_of(receipt).items():
+            self.project.write(path, data)
+        return type(receipt)(self.project.disk, receipt.path, receipt.parsed)
+
+    def permitted(self, kind: type[R], subject: str, digest: str, facts: Mapping[str, object]) -> R:
+        """A permission is made only if it will count."""
+        receipt = self._draft(kind, subject, digest, facts, partial(self._signature, kind.kind))
         for trust in (self.project.trust, *self.earlier):
             if doubt := trust.doubt(receipt):
-                for path in filter(self.project.disk.has, (receipt.path, f"{receipt.path}.sig")):
-                    files.remove(path)
-                help = ("have a person run this at a terminal",) if receipt.doubt_under(trust.policy) else _SIGN_IT
+                help = _SIGN_IT if kind.kind == Waiver.kind else _SIGN_IT[:1]  # only a waiver can bring in a new key
+                if receipt.doubt_under(trust.policy):
+                    help = ("have a person run this at a terminal",)
                 raise GateError(f"this {kind.kind} would not count: {doubt}", *help)
         return receipt
 
-    def witness(self, kind: type[R], digest: str, facts: Mapping[str, object]) -> R:
-        """What happened to the content is written even if it cannot be signed."""
+    def witnessed(self, kind: type[R], digest: str, facts: Mapping[str, object], subject: str = "content") -> R:
+        """What has happened is recorded even if it cannot be signed."""
 
         def signature(data: bytes) -> bytes | None:
             try:
                 return self._signature(kind.kind, data)
-            except GateError as error:
+            except (GateError, OSError) as error:
                 tell(f"warning: {error}")
                 return None
 
-        receipt = self._write(kind, "content", digest, facts, signature)
+        receipt = self._draft(kind, subject, digest, facts, signature)
         if doubt := self.project.trust.doubt(receipt):
             tell(f"warning: this {kind.kind} receipt is not trusted: {doubt}; sign the next one with --key <file>")
         return receipt
 
-    def _write(
+    def unsigned(self, kind: type[R], subject: str, digest: str, facts: Mapping[str, object]) -> R:
+        return self._draft(kind, subject, digest, facts, lambda _: None)
+
+    def _draft(
         self,
         kind: type[R],
         subject: str,
@@ -68,18 +88,14 @@ class Recorder(NamedTuple):
         facts: Mapping[str, object],
         signed: Callable[[bytes], bytes | None],
     ) -> R:
-        project = self.project
-        with files.locked():
-            when = _next_moment(project.disk, digest)
-            common = {"time": when, "by": settings.user(), "tool": f"{NAME} {__version__}"}
-            hints = {"commit": project.head, "agent": current_agent(), "ciRun": current_run_address()}
-            common |= {name: value for name, value in hints.items() if value}
-            data = canonical(kind.statement_of(subject, digest, {**common, **facts, **self.word}))
-            path, parsed = kind.path_for(digest, when), kind.parse(data)
-            if signature := signed(data):
-                project.write(f"{path}.sig", signature)
-            project.write(path, data)
-        return kind(project.disk, path, parsed)
+        project, when = self.project, _next_moment(self.project.disk)
+        common = {"time": when, "by": settings.user(), "tool": f"{NAME} {__version__}"}
+        hints = {"commit": project.head, "agent": current_agent(), "ciRun": current_run_address()}
+        common |= {name: value for name, value in hints.items() if value}
+        data = canonical(kind.statement_of(subject, digest, {**common, **facts, **self.word}))
+        path, signature = kind.path_for(digest, when), signed(data)
+        drafts = Drafts(project.repo.objects, {path: data, **({f"{path}.sig": signature} if signature else {})})
+        return kind(drafts, path, kind.parse(data))
 
     def _signature(self, kind: str, data: bytes) -> bytes | None:
         """By the key that was given, or by git's SSH signing key where the policy lists this kind."""
@@ -89,8 +105,17 @@ class Recorder(NamedTuple):
         return sign(data, kind, key) if key else None
 
 
-def _next_moment(disk: Tree, digest: str) -> str:
-    """Now, or just after this subject's newest receipt if another machine's clock ran a little ahead."""
-    newest = of_any_kind(disk, (path for kind in KINDS.values() for path in kind.paths(disk, digest)[:1]))
-    times = (datetime.fromisoformat(receipt.time) + timedelta(microseconds=1) for receipt in newest)
-    return max([datetime.now(UTC), *times]).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+def files_of(receipt: Receipt[Any]) -> dict[str, bytes]:
+    """The signature first, so that a receipt is never there without it."""
+    return {path: data for path in (f"{receipt.path}.sig", receipt.path) if (data := receipt.tree.read(path))}
+
+
+def _next_moment(disk: Tree) -> str:
+    """Now, or just after the newest receipt here: this machine's clock may be behind the one that wrote that."""
+    now = moment = datetime.now(UTC)
+    names = (name for kind in KINDS for name in disk.names(f"{RECEIPTS}/{kind}") if name.endswith(".json"))
+    latest = f"{now + _CLOCK_AHEAD:%Y%m%dT%H%M%S}"
+    with suppress(ValueError):  # there is none, or its name is not ours
+        newest = max(stamp for stamp in map(time_in_name, names) if stamp < latest)
+        moment = max(now, datetime.fromisoformat(newest.removesuffix(".json")) + timedelta(microseconds=1))
+    return moment.strftime("%Y-%m-%dT%H:%M:%S.%fZ")

@@ -1,9 +1,10 @@
-"""The checks and the reviewer in config.yaml."""
+"""The checks, the reviewer and the environments' guards in config.yaml."""
 
 from collections.abc import Iterator
 
 from bencium_gates.core.finding import Finding
 from bencium_gates.formats.config import Check, Config, read_config
+from bencium_gates.formats.environments import Environment
 from bencium_gates.formats.paths import CONFIG
 from bencium_gates.readers.project.reports import without_report
 from bencium_gates.rules.check_weakened import CHANGED, KEEP_IT, check_weakened
@@ -19,6 +20,18 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
     if before.reviewer not in (None, after.reviewer):
         fact = f"the reviewer is now `{after.reviewer}`" if after.reviewer else "the reviewer is gone"
         yield Finding(RULE, CHANGED, CONFIG, fact, fact, KEEP_IT)
+    for name in sorted(before.environments.keys() & after.environments.keys()):
+        for fact in _dropped_guards(before.environments[name], after.environments[name]):
+            yield Finding(RULE, "an environment loses a guard", CONFIG, fact, fact, ("keep it as it was",))
+
+
+def _dropped_guards(old: Environment, new: Environment) -> list[str]:
+    facts = {
+        f"{old.name} no longer comes after {old.after}": old.after not in (None, new.after),
+        f"{old.name} has no health check": old.health and not new.health,
+        f"{old.name} is now a preview": new.preview > old.preview,
+    }
+    return [fact for fact, is_dropped in facts.items() if is_dropped]
 
 
 def _keeps(old: Check, new: Check) -> bool:

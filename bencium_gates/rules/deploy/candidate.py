@@ -1,11 +1,10 @@
 """Content that is up for release, and the one receipt that decides its fate."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, takewhile
+from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from bencium_gates.core.tree import Tree
-from bencium_gates.receipts.rollback import Rollback
 from bencium_gates.receipts.trust import Trust
 from bencium_gates.receipts.verify import Verify
 
@@ -14,43 +13,24 @@ class Candidate(NamedTuple):
     tree: Tree
     trust: Trust
     digest: str
-    # At most one of these four is set.
+    # At most one of these three is set.
     passed: Verify | None = None
     doubted: Verify | None = None
     failed: Verify | None = None
-    rollback: Rollback | None = None
     changed_since: Callable[[str], list[str]] = lambda _: []  # the paths that differ from what a receipt verified
     rerun_failures: Sequence[str] = ()
 
     @property
     def is_unverified(self) -> bool:
-        return not (self.passed or self.doubted or self.failed or self.rollback)
+        return not (self.passed or self.doubted or self.failed)
 
 
-def examine(tree: Tree, trust: Trust, digest: str, rollback: Rollback | None) -> Candidate:
-    candidate, since = Candidate(tree, trust, digest), rollback.time if rollback else ""
-    doubted: list[Verify] = []
-
-    def counted() -> Iterator[Verify]:
-        """A failure counts signed or not, as it can only shut the gate."""
-        for receipt in takewhile(lambda receipt: receipt.time > since, Verify.each(tree, digest)):
-            if receipt.passed and not trust.counts(receipt):
-                doubted.append(receipt)
-            else:
-                yield receipt
-
-    decisive = _decisive(counted(), is_rolled_back=rollback is not None)
-    if decisive and decisive.passed:
-        return candidate._replace(passed=decisive)
-    if doubted:
-        return candidate._replace(doubted=doubted[0])
-    return candidate._replace(failed=decisive) if decisive else candidate._replace(rollback=rollback)
-
-
-def _decisive(receipts: Iterator[Verify], is_rolled_back: bool) -> Verify | None:
-    """The newest word decides, but only a person's pass reopens what was rolled back."""
-    newest = next(receipts, None)
-    if newest and newest.passed and is_rolled_back:
-        is_reopened = any(one.passed and not one.facts.get("unattended") for one in chain([newest], receipts))
-        return newest if is_reopened else None
-    return newest
+def examine(tree: Tree, trust: Trust, digest: str) -> Candidate:
+    """A failure counts signed or not, as it can only shut the gate. It stands until a pass that knew of it."""
+    candidate = Candidate(tree, trust, digest)
+    receipts = [*islice(Verify.each(tree, digest), 1), *Verify.intact_at(tree, Verify.paths(tree, digest)[1:])]
+    failures = [one for one in receipts if not one.passed and one.digest == digest]
+    passes = [one for one in receipts if one.passed and one.digest == digest and all(map(one.follows, failures))]
+    if trusted := next(filter(trust.counts, passes), None):
+        return candidate._replace(passed=trusted)
+    return candidate._replace(doubted=passes[0]) if passes else candidate._replace(failed=next(iter(failures), None))

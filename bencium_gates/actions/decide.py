@@ -11,6 +11,7 @@ from bencium_gates.core.errors import GateError, Refusal
 from bencium_gates.core.fix import Fix, run
 from bencium_gates.core.text import listed
 from bencium_gates.formats.decisions import matching, read_record, record_id, record_paths, with_affects, with_status
+from bencium_gates.git import files
 
 
 @verb
@@ -38,9 +39,12 @@ def command(title: str | None, supersedes: str | None, extend: str | None, **sec
 def _write(project: Project, title: str, affects: list[str], superseded: str, sections: dict[str, str | None]) -> str:
     if not sections["why"] and not sections["context"] and at_terminal():
         sections["why"] = click.prompt("Why?", err=True)
-    path = archive.add_decision(project, title, affects, **sections, supersedes=superseded and record_id(superseded))
-    if superseded:
-        project.edit(superseded, lambda data: with_status(data, f"superseded by {record_id(path)}"))
+    with files.together():
+        path = archive.add_decision(
+            project, title, affects, **sections, supersedes=superseded and record_id(superseded)
+        )
+        if superseded:
+            project.edit(superseded, lambda data: with_status(data, f"superseded by {record_id(path)}"))
     return path
 
 

@@ -7,8 +7,8 @@ from bencium_gates.actions.work.project import Project
 from bencium_gates.cli.options import words
 from bencium_gates.cli.outcome import Outcome, verb
 from bencium_gates.formats.markdown import as_prose
-from bencium_gates.formats.paths import IDEAS, TASKS
-from bencium_gates.formats.tasks import read_tasks, with_entry
+from bencium_gates.formats.paths import IDEAS
+from bencium_gates.formats.tasks import read_tasks, tasks_path, with_entry
 from bencium_gates.formats.text import slug
 from bencium_gates.git import files
 
@@ -31,8 +31,9 @@ def command(text: str) -> Outcome:
 
 
 def _add(project: Project, title: str) -> str:
-    is_shared = sharing.may_edit(project, TASKS)
-    path, empty = (TASKS, b"# Tasks\n\n## Now\n") if is_shared else (sharing.new_note(IDEAS, slug(title)), b"")
+    shared = tasks_path(project.disk)
+    is_shared = sharing.may_edit(project, shared)
+    path, empty = (shared, b"# Tasks\n\n## Now\n") if is_shared else (sharing.new_note(IDEAS, slug(title)), b"")
     project.edit(path, lambda data: with_entry(data or empty, "Roadmap", f"- {title}"))
     project.stage()
     return path

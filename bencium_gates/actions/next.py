@@ -10,9 +10,9 @@ from bencium_gates.cli.options import words
 from bencium_gates.cli.outcome import Outcome, verb
 from bencium_gates.core.errors import Refusal
 from bencium_gates.core.fix import Fix, ours
-from bencium_gates.formats.paths import PLANS, TASKS
+from bencium_gates.formats.paths import PLANS
 from bencium_gates.formats.plans import read_plan
-from bencium_gates.formats.tasks import read_tasks
+from bencium_gates.formats.tasks import read_tasks, tasks_path
 from bencium_gates.formats.templates import render
 from bencium_gates.formats.text import slug
 from bencium_gates.git import files
@@ -23,7 +23,7 @@ from bencium_gates.git import files
 def command(title: str | None) -> Outcome:
     """Draft the plan for TITLE, or for the top task of ## Now, and enter the plan phase."""
     project = Project()
-    with files.locked():
+    with files.together():
         if current := planning.current_path(project):
             fixes = Fix("finish it", ours("done")), Fix("or drop it", ("git", "rm", "-f", current))
             raise Refusal("this work tree's plan is still open", *fixes, path=current)
@@ -46,7 +46,7 @@ def _top_task(project: Project) -> str:
         if not project.disk.has(_path(project, task.title)):
             return task.title
     fixes = Fix("name one", ours("next", "<title>")), Fix("or take one from the roadmap", ours("promote"))
-    raise Refusal("## Now has no open task without a plan", *fixes, path=TASKS)
+    raise Refusal("## Now has no open task without a plan", *fixes, path=tasks_path(project.disk))
 
 
 def _path(project: Project, title: str) -> str:

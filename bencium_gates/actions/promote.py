@@ -12,8 +12,8 @@ from bencium_gates.core.errors import GateError, Refusal
 from bencium_gates.core.fix import Fix, ours, run
 from bencium_gates.core.text import joined, listed
 from bencium_gates.formats.memory import demoted
-from bencium_gates.formats.paths import MEMORY, TASKS
-from bencium_gates.formats.tasks import NOW_LIMIT, Task, read_tasks, taken_out, with_entry
+from bencium_gates.formats.paths import MEMORY
+from bencium_gates.formats.tasks import NOW_LIMIT, Task, read_tasks, taken_out, tasks_path, with_entry
 from bencium_gates.git import files
 
 
@@ -26,13 +26,13 @@ def command(text: str | None, only_memory: bool) -> Outcome:
     TEXT is any part of the item; the default is the top one. Memory is trimmed once it reaches 100 lines.
     """
     project = Project()
-    with files.locked():
+    with files.together():
         task = None if only_memory else _choose(project, text)
         archived = _trim_memory(project)
         if task:
             _promote(project, task)
         elif not (archived or only_memory):
-            raise Refusal("the roadmap is empty", run("feature", "<idea>"), path=TASKS)
+            raise Refusal("the roadmap is empty", run("feature", "<idea>"), path=tasks_path(project.disk))
         project.stage()
     moved = archived and f"moved old memory to {archived}"
     if task is None:
@@ -41,13 +41,15 @@ def command(text: str | None, only_memory: bool) -> Outcome:
 
 
 def _promote(project: Project, task: Task) -> None:
-    def with_task(data: bytes) -> bytes:
-        rest, entry = taken_out(data if task.path == TASKS else project.disk.read(task.path) or b"", task)
-        return with_entry(rest if task.path == TASKS else data or b"# Tasks\n", "Now", entry)
+    path = tasks_path(project.disk)
 
-    project.edit(TASKS, with_task)  # first, so that a kill loses nothing
+    def with_task(data: bytes) -> bytes:
+        rest, entry = taken_out(data if task.path == path else project.disk.read(task.path) or b"", task)
+        return with_entry(rest if task.path == path else data or b"# Tasks\n", "Now", entry)
+
+    project.edit(path, with_task)  # first, so that a kill loses nothing
     for idea in reversed(read_tasks(project.disk).roadmap):  # two branches may have had the same one
-        if idea.path != TASKS and idea.title.casefold() == task.title.casefold():
+        if idea.path != path and idea.title.casefold() == task.title.casefold():
             _drop(project, idea)
 
 
@@ -61,18 +63,22 @@ def _drop(project: Project, idea: Task) -> None:
 
 def _choose(project: Project, text: str | None) -> Task | None:
     tasks = read_tasks(project.disk)
-    task = _named(tasks.roadmap, text) if text else next(iter(tasks.roadmap), None)
+    task = _named(tasks.roadmap, text, tasks_path(project.disk)) if text else next(iter(tasks.roadmap), None)
     if task and len(tasks.open) >= NOW_LIMIT:
-        raise Refusal(f"## Now already holds {NOW_LIMIT} open tasks", Fix("finish one first", ours("next")), path=TASKS)
+        raise Refusal(
+            f"## Now already holds {NOW_LIMIT} open tasks",
+            Fix("finish one first", ours("next")),
+            path=tasks_path(project.disk),
+        )
     return task
 
 
-def _named(roadmap: list[Task], text: str) -> Task:
+def _named(roadmap: list[Task], text: str, path: str) -> Task:
     exact = [task for task in roadmap if task.title.casefold() == text.casefold()]
     found = exact[:1] or [task for task in roadmap if text.casefold() in task.title.casefold()]
     if len({task.title.casefold() for task in found}) != 1:
         titles = listed([task.title for task in found or roadmap])
-        raise GateError(f"{text!r} matches {len(found)} roadmap items{':' * bool(titles)}{titles}", path=TASKS)
+        raise GateError(f"{text!r} matches {len(found)} roadmap items{':' * bool(titles)}{titles}", path=path)
     return found[0]
 
 

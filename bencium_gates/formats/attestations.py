@@ -54,7 +54,7 @@ def _items(document: Any, kind: str) -> Any:
 
 
 def blank_form(rows: Iterable[Row]) -> dict[str, Any]:
-    return {"items": [{"text": row.text, "status": "pass|fail|skip", "evidence": ""} for row in rows]}
+    return {"items": [{"text": row.name, "status": "pass|fail|skip", "evidence": ""} for row in rows]}
 
 
 def form_text(form: dict[str, Any]) -> str:

@@ -1,6 +1,8 @@
 """Decision records: ours in .harness/archive, and the ADR folders that projects already have."""
 
 import re
+from collections.abc import Iterable
+from datetime import date
 from typing import NamedTuple
 
 from bencium_gates.core.errors import BadFile
@@ -13,7 +15,14 @@ from bencium_gates.formats.text import decode, has_placeholder, tidy
 _NAME = re.compile(r"(?:adr[-_ ]?)?(\d{1,14}[a-z]?)(?:[-_ .](.*))?\.md", re.IGNORECASE)
 _STATUS_LINE = re.compile(r"([\s>|*_+-]*+status[\s*_]*+[:|][\s*_]*+)(.*)", re.IGNORECASE)
 _METADATA = re.compile(r"[\s|*_]*+(status|date|deciders?|authors?|tags|supersedes)[\s*_]*+[:|]", re.IGNORECASE)
-_ACCEPTED = ("accepted", "approved", "adopted", "active", "implemented")
+_DATED = re.compile(r"(?:19|20)\d\d(-?)[01]\d\1[0-3]\d(?!\d)")
+_ACCEPTED = (
+    *("accepted", "approved", "adopted", "active", "implemented", "decided", "agreed", "ratified", "final", "done"),
+    *("complete", "completed", "shipped", "akzeptiert", "angenommen", "accepté", "acceptée", "aceptado", "aceptada"),
+    *("aceito", "aceita", "accettato", "accettata", "geaccepteerd", "принято", "承認", "承認済み", "採用", "已接受"),
+)
+# What may stand before the word that counts, as in "Fully implemented". "Not" and "to be" may not.
+_QUALIFIERS = re.compile(r"~~.*?~~|\b(?:fully|partially|partly|largely|mostly|formally|now|already)\b", re.IGNORECASE)
 _RETIRED = (
     "superseded",
     "deprecated",
@@ -83,27 +92,53 @@ def matching(cited: str, paths: list[str]) -> list[str]:
     stem = tidy(cited).rpartition("/")[2].lower().removesuffix(".md")
     number = re.fullmatch(r"(?:adr[-_]?)?0*(\d+[a-z]?)", stem)
     by_stem = [path for path in paths if tidy(record_id(path)).lower() == stem]
-    return by_stem or [path for path in paths if number and record_number(path) == number[1]]
+    return by_stem or _of_day(stem, paths) or [path for path in paths if number and record_number(path) == number[1]]
 
 
-def next_number(tree: Tree, folder: str) -> int:
-    """Decisions, retros and archived plans share one counter. Dates used as numbers are not part of it."""
-    numbers = (int(re.sub(r"\D", "", number) or 0) for number in filter(None, map(record_number, tree.names(folder))))
-    return max((number for number in numbers if number < 1_000_000), default=0) + 1
+def _of_day(day: str, paths: list[str]) -> list[str]:
+    return [path for path in paths if record_id(path).startswith(day)] if _DATED.fullmatch(day) else []
+
+
+def next_id(names: Iterable[str], today: date | None) -> str:
+    """How the next name in a folder starts: like most of those that are there, with a date or the next number.
+
+    Decisions, retros and archived plans share one counter. Dates are not part of it, and without `today` it goes on.
+    """
+    records = sorted(filter(_NAME.fullmatch, names))
+    dates = list(filter(None, map(_DATED.match, records)))
+    counted = (re.match(r"(\D*)(\d+)", name) for name in records if not _DATED.match(name))
+    numbers = [(int(found[2]), found[1], len(found[2])) for found in counted if found and len(found[2]) < 7]
+    if today and len(dates) > sum(number > 0 for number, _, _ in numbers):
+        return today.isoformat().replace("-", dates[-1][1])
+    number, prefix, width = max(numbers, default=(0, "", 4))
+    return f"{prefix}{number + 1:0{width}d}"
 
 
 def _status_lines(document: Document) -> list[tuple[int, str]]:
-    """Where a record may state its status, and what it says there."""
-    visible = [(n, line) for n, line in enumerate(document.lines) if n not in document.hidden]
+    """Where a record may state its status, and what it says there. `## Status (today)` may be about something else."""
+    fields = [(n, field[2]) for n, line in _visible(document) if (field := _STATUS_LINE.match(line.lstrip("#")))]
     for section in document.under("status")[:1]:
-        return [(n, line) for n, line in visible if section.line < n < section.end and line.strip().strip("-= ")]
-    return [(n, field[2]) for n, line in visible if (field := _STATUS_LINE.match(line.lstrip("#")))]
+        said, above = _written_in(document, section), [field for field in fields if field[0] <= section.line]
+        return above if above and ("(" in section.title or not said) else said
+    return fields
+
+
+def _visible(document: Document) -> list[tuple[int, str]]:
+    return [(n, line) for n, line in enumerate(document.lines) if n not in document.hidden]
+
+
+def _written_in(document: Document, section: Section) -> list[tuple[int, str]]:
+    return [(n, line) for n, line in _visible(document) if section.line < n < section.end and line.strip().strip("-= ")]
+
+
+def _word(value: str) -> str:
+    word = re.search(r"[^\W\d_]+", _QUALIFIERS.sub("", tidy(value)))
+    return word[0].lower() if word else ""
 
 
 def _status(value: str, title: str) -> str:
-    word = re.search(r"[^\W\d_]+", value)
     is_a_menu = re.search(r"(?i)(proposed|accepted) *[|/] *(accepted|rejected|deprecated)", value)
-    return "unfilled" if not word or is_a_menu or "{" in value or has_placeholder(title) else word[0].lower()
+    return "unfilled" if is_a_menu or "{" in value or has_placeholder(title) else _word(value) or "unfilled"
 
 
 def _is_prose(text: str) -> bool:

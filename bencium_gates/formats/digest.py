@@ -23,3 +23,9 @@ def digest_of(entries: Mapping[str, Entry]) -> str:
 
 def content_digest(tree: Tree, acceptance_file: str) -> str:
     return tree.derived(("digest", acceptance_file), lambda: digest_of(content_entries(tree, acceptance_file)))
+
+
+def descriptors(tree: Tree, *paths: str) -> list[dict[str, object]]:
+    """in-toto's way to name files, for those of these that the tree has."""
+    files = {path: data for path in paths if (data := tree.read(path)) is not None}
+    return [{"name": path, "digest": {"sha256": sha256(data)}} for path, data in files.items()]

@@ -13,6 +13,7 @@ from bencium_gates.formats.text import tidy
 from bencium_gates.git.disk import read_file
 
 _MAX_REPORT_BYTES = 100_000_000  # a large suite writes a large report
+_NOT_RUN = ("notrun", "disabled", "skipped")  # CTest and GoogleTest may say so in an attribute alone
 _CLOCK_GRAIN_SECONDS = 2  # the coarsest modification time among common file systems
 
 
@@ -64,7 +65,7 @@ def _read(path: str) -> Iterator[Reported]:
 
 def _reported(case: ElementTree.Element, suite: ElementTree.Element) -> Reported:
     faults = [part for part in case if part.tag in ("failure", "error")]
-    status = "skipped" if case.find("skipped") is not None else "passed"
+    status = "skipped" if case.find("skipped") is not None or case.get("status") in _NOT_RUN else "passed"
     return Reported(
         tidy(case.get("name", "")),
         suite.get("name", ""),
@@ -83,22 +84,24 @@ def _message(fault: ElementTree.Element) -> str:
 
 
 def named(cases: Sequence[Reported], wanted: str) -> list[Reported]:
-    """The cases with this name, with all their parameters. `Owner::name`, `Owner.name` and `Owner > name` narrow it."""
+    """The cases with this name, with all their parameters. An owner before `::`, `.`, `#` or ` > ` narrows it."""
     wanted = tidy(wanted)
 
     def is_called(case: Reported, name: str) -> bool:
-        bare = (case.name, case.name.partition("[")[0], case.name.partition("(")[0], case.name.partition("/")[0])
+        bare = (case.name, *(case.name.partition(mark)[0] for mark in "[({/"))
         joined = (f"{case.suite} {name}", name.replace(" > ", " "))  # Jest puts only a space after a suite's title
         return name in bare or case.name in joined or case.name.endswith((f" > {name}", f"::{name}"))
 
     exact = [case for case in cases if is_called(case, wanted)]
-    qualified = re.fullmatch(r"(.+)(?:::| > |\.)(.+)", wanted.partition("[")[0])
+    qualified = re.fullmatch(r"(.+)(?:::| > |[.#])(.+)", wanted.partition("[")[0])
     if exact or not qualified:
         return exact
     name = wanted[qualified.start(2) :]
-    owners = set(re.findall(r"\w+", re.sub(r"\.py\b", "", qualified[1])))
-    return [
-        case
-        for case in cases
-        if is_called(case, name) and owners <= set(re.findall(r"\w+", f"{case.suite} {case.classname}"))
-    ]
+    owners = set(re.findall(r"\w+", re.sub(r"\.py\b|^crate::", "", qualified[1])))
+    return [case for case in cases if is_called(case, name) and owners <= _owners(case)]
+
+
+def _owners(case: Reported) -> set[str]:
+    """nextest puts the modules in a test's name, and spells the crate `my-crate` where Rust has `my_crate`."""
+    place = f"{case.suite} {case.classname} {case.name.partition('[')[0].rpartition('::')[0]}"
+    return set(re.findall(r"\w+", f"{place} {place.replace('-', '_')}"))

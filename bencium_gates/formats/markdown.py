@@ -35,6 +35,7 @@ class Document(NamedTuple):
     lines: list[str]
     sections: list[Section]  # the first holds what comes before any heading
     hidden: set[int]  # lines in fences and comments
+    unclosed: list[int]  # where those open that were left open, and so hide more than was meant
 
     def items(self) -> Iterator[Item]:
         return (item for section in self.sections for item in section.items)
@@ -100,7 +101,7 @@ def parse_markdown(data: bytes) -> Document:
 
 class _Builder:
     def __init__(self, lines: list[str]) -> None:
-        self.document = Document(lines, [Section("", 0, 0, len(lines), [], [], [])], set())
+        self.document = Document(lines, [Section("", 0, 0, len(lines), [], [], [])], set(), [])
         self._open_items: list[Item] = []
 
     def take(self, token: Any, following: list[Any], previous: Any) -> None:
@@ -115,10 +116,20 @@ class _Builder:
             case "inline":
                 self.document.sections[-1].prose.append(_text(token))
             case "fence":
-                self.document.hidden.update(range(*token.map))
+                self._hide(token.map[0], token.map[1], _fence_is_closed(token))
                 self.document.sections[-1].code.append(token.content)
             case "html_block" if token.content.lstrip().startswith("<!--"):
-                self.document.hidden.update(range(*token.map))
+                self._hide_comment(token)
+
+    def _hide_comment(self, block: Any) -> None:
+        inside, closer, after = block.content.lstrip().removeprefix("<!--").partition("-->")
+        is_closed = bool(closer) and not re.search(r"(?m)^[ \t]*+<!--", inside)
+        self._hide(block.map[0], block.map[1] - bool(without_comments(after).strip()), is_closed)
+
+    def _hide(self, start: int, end: int, is_closed: bool) -> None:
+        self.document.hidden.update(range(start, end))
+        if not is_closed:
+            self.document.unclosed.append(start)
 
     def _open_item(self, item: Item) -> None:
         self.document.sections[-1].items.append(item)
@@ -130,6 +141,13 @@ class _Builder:
         sections = self.document.sections
         sections[-1] = sections[-1]._replace(end=line)
         sections.append(Section(title, level, line, len(self.document.lines), [], [], []))
+
+
+def _fence_is_closed(fence: Any) -> bool:
+    """One that holds the opening line of another was ended by the line that was meant to end that one."""
+    lines_inside = len(re.findall(r"[^\n]*\n|[^\n]+", fence.content))
+    has_last_line: bool = fence.map[1] - fence.map[0] > 1 + lines_inside
+    return has_last_line and not re.search(rf"(?m)^[ \t]*+{fence.markup}[`~]*+ ?\w[^`\n]*+$", fence.content)
 
 
 def _text(inline: Any) -> str:

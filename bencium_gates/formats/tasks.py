@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.markdown import Editor, parse_markdown, split_box
-from bencium_gates.formats.paths import IDEAS, TASKS, notes_in
+from bencium_gates.formats.paths import ARCHIVE, IDEAS, TASKS, notes_in
 from bencium_gates.formats.text import has_placeholder, tidy
 
 NOW_LIMIT = 15
@@ -67,11 +67,18 @@ def taken_out(data: bytes, task: Task) -> tuple[bytes, str]:
     return editor.data(), moved
 
 
+def tasks_path(tree: Tree) -> str:
+    """A project's own TASKS.md is content, and on macOS and Windows writing to tasks.md would change it."""
+    namesakes = [name for name in tree.names("") if name.lower() == TASKS]
+    return f"{ARCHIVE}/{TASKS}" if namesakes and TASKS not in namesakes else TASKS
+
+
 def read_tasks(tree: Tree) -> Tasks:
-    tasks = _read(tree, TASKS)
-    ideas = [task._replace(path=path) for path in notes_in(tree, IDEAS) for task in _read(tree, path).roadmap]
-    return Tasks(tasks.now, tasks.roadmap + ideas)
+    tasks = _read(tree, tasks_path(tree))
+    return Tasks(
+        tasks.now, tasks.roadmap + [task for path in notes_in(tree, IDEAS) for task in _read(tree, path).roadmap]
+    )
 
 
 def _read(tree: Tree, path: str) -> Tasks:
-    return tree.parsed(path, parse_tasks) or Tasks([], [])
+    return Tasks(*([task._replace(path=path) for task in part] for part in tree.parsed(path, parse_tasks) or ([], [])))

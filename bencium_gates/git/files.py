@@ -4,10 +4,13 @@ import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from bencium_gates.core.errors import GateError
 
 _lock_depth = 0
+# Inside `together`: each file that was touched, with its bytes and mode from before if it had any.
+_before: dict[str, tuple[bytes, int] | None] | None = None
 
 
 @contextmanager
@@ -27,6 +30,49 @@ def locked() -> Iterator[None]:
         os.close(root)
 
 
+@contextmanager
+def together() -> Iterator[None]:
+    """Hold the work tree, and put back what was written if the block fails. Its command can then be run again."""
+    global _before
+    with locked():
+        _before = {}
+        try:
+            yield
+        except BaseException as error:
+            touched, _before = _before, None
+            if touched and _put_back(touched) and isinstance(error, GateError):
+                error.help = ("nothing was changed; run the command again once that is mended",)
+            raise
+        finally:
+            _before = None
+
+
+def settle() -> None:
+    """What was written so far stays, whatever follows."""
+    if _before:
+        _before.clear()
+
+
+def _remember(target: str) -> None:
+    if _before is not None and target not in _before:
+        file = Path(target)
+        _before[target] = (file.read_bytes(), file.stat().st_mode) if file.is_file() else None
+
+
+def _put_back(touched: dict[str, tuple[bytes, int] | None]) -> bool:
+    """Last first, and no further than the first failure: a text that was moved is then still in its new place."""
+    with suppress(OSError, GateError):
+        for target, was in reversed(touched.items()):
+            file = Path(target)
+            if was is None and file.is_file():
+                file.unlink()
+            elif was and not (file.is_file() and file.read_bytes() == was[0]):
+                write(target, was[0], root=os.path.dirname(target))
+                file.chmod(was[1])
+        return True
+    return False
+
+
 def check_writable(path: str, root: str = ".") -> str:
     base = os.path.realpath(root)
     target = os.path.normpath(os.path.join(base, path))
@@ -42,6 +88,7 @@ def write(path: str, content: str | bytes, executable: bool = False, root: str =
     folder, name = os.path.split(target)
     draft = f"{folder}/.{name}.{os.getpid()}.tmp"
     try:
+        _remember(target)
         os.makedirs(folder, exist_ok=True)
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o777 if executable else 0o666), "wb") as file:
             file.write(os.fsencode(content))
@@ -58,4 +105,6 @@ def write(path: str, content: str | bytes, executable: bool = False, root: str =
 
 
 def remove(path: str) -> None:
-    os.unlink(check_writable(path))
+    target = check_writable(path)
+    _remember(target)
+    os.unlink(target)

@@ -1,4 +1,4 @@
-"""The names that a test file imports, read line by line in any of our languages."""
+"""The names that a file imports, read line by line in any of our languages."""
 
 import re
 from collections.abc import Iterable
@@ -26,3 +26,10 @@ def _bindings(lines: Iterable[bytes]) -> set[tuple[bytes, bytes]]:
         items = re.split(rb"[,{}()=]", re.sub(_KEYWORDS, b"", re.sub(_SOURCE, b"", code)))
         found |= {(source, b" ".join(item.split())) for item in items if re.search(rb"[\w*]", item)}
     return found
+
+
+def go_imports(code: bytes | None) -> set[str]:
+    """The packages whose path starts with a host. Imports stand above a file's first declaration."""
+    head = re.split(rb"(?m)^(?:func|type|var|const)\b", code or b"", maxsplit=1)[0]
+    found = re.findall(rb'(?m)^[ \t]*+(?:import[ \t(]*+)?(?:[\w.]++[ \t]*+)?"([\w-]++\.[\w.~/-]{1,300}+)"', head)
+    return {package.decode() for package in found}

@@ -3,6 +3,7 @@
 import binascii
 import os
 import re
+import shlex
 import subprocess
 import time
 from base64 import b64decode
@@ -12,6 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bencium_gates.core.errors import GateError
+from bencium_gates.git import settings
+
+_LITERAL = ("key::", "ssh-", "sk-", "ecdsa-")  # how a public key starts
 
 
 def _keygen(*args: str, message: bytes = b"") -> subprocess.CompletedProcess[bytes]:
@@ -23,17 +27,49 @@ def _keygen(*args: str, message: bytes = b"") -> subprocess.CompletedProcess[byt
         raise GateError("ssh-keygen is not on PATH, and signatures need it", "install OpenSSH 8.7 or later") from None
 
 
+def own_key() -> str | None:
+    """The SSH key with which git would sign a commit."""
+    if settings.get("gpg.format") != "ssh":
+        return None
+    key, command = settings.get("user.signingKey"), settings.get("gpg.ssh.defaultKeyCommand")
+    if key or not command:
+        return key
+    listed = _run_for_the_user(shlex.split(command), "gpg.ssh.defaultKeyCommand")
+    first = os.fsdecode(listed.stdout).partition("\n")[0].strip()
+    if listed.returncode or not first.startswith(_LITERAL):
+        raise GateError(f"git's gpg.ssh.defaultKeyCommand names no key{_said(listed)}")
+    return first
+
+
 def sign(message: bytes, kind: str, key: str) -> bytes:
-    """`key` is a file or, as git's user.signingKey may be, a public key that an agent holds."""
+    """`key` is a file or, as git's user.signingKey may be, a public key that an agent holds.
+
+    The message is a file, as it is when git signs: other programs expect that, and a passphrase needs the terminal.
+    """
+    program = settings.get("gpg.ssh.program", "--type=path")
     with TemporaryDirectory() as folder:
-        key_file = os.path.expanduser(key)
-        if key.startswith(("key::", "ssh-")) and not os.path.exists(key):
+        key_file, receipt, signature = os.path.expanduser(key), Path(folder, "receipt"), Path(folder, "receipt.sig")
+        if key.startswith(_LITERAL) and not os.path.exists(key):
             key_file = f"{folder}/key.pub"
             Path(key_file).write_text(key.removeprefix("key::"))
-        result = _keygen("sign", "-q", "-f", key_file, "-n", f"bencium-gates-{kind}", message=message)
-    if result.returncode:
-        raise GateError(f"cannot sign with this key: {result.stderr.decode(errors='replace').strip()}", path=key)
-    return result.stdout
+        receipt.write_bytes(message)
+        options = ["-n", f"bencium-gates-{kind}", "-f", key_file, *([] if program else ["-q"])]
+        result = _run_for_the_user([program or "ssh-keygen", "-Y", "sign", *options, str(receipt)], "signing")
+        if result.returncode or not signature.exists():
+            raise GateError(f"cannot sign with this key{_said(result)}", path=key)
+        return signature.read_bytes()
+
+
+def _run_for_the_user(command: list[str], purpose: str) -> subprocess.CompletedProcess[bytes]:
+    """A hardware key asks for its touch on standard error, so a terminal must get that at once."""
+    try:
+        return subprocess.run(command, stdout=subprocess.PIPE, stderr=None if os.isatty(2) else subprocess.PIPE)
+    except FileNotFoundError:
+        raise GateError(f"{command[0]} is not on PATH, and {purpose} needs it", "install it") from None
+
+
+def _said(result: subprocess.CompletedProcess[bytes]) -> str:
+    return f": {result.stderr.decode(errors='replace').strip()}" if result.stderr else ""
 
 
 def verified_signer(message: bytes, signature: bytes, kind: str, signers: bytes, at: float | None) -> str | None:

@@ -12,6 +12,9 @@ _REPAIR = "put the row back as it was; a new one can be added beside it"
 
 def _removals(before: list[Row], after: list[Row]) -> Iterator[tuple[Row, Finding]]:
     keys = {row.key for row in after}
+    # Moving a stray line out of a row's words is what `verify` asks for.
+    mended = [row._replace(text=row.mended_text) for row in before]
+    before = [new if old.key not in keys and new.key in keys else old for old, new in zip(before, mended, strict=True)]
     for row, is_kept in matched(before, after):
         if not is_kept:
             fate = "is removed or reworded"

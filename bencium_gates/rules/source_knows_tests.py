@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 Files = dict[str, tuple[bytes, bytes]]
 _FILES_NAMED = 5
+_TOO_MUCH = "is now too large or dense to be searched for tricks"
 
 
 def _check(hearing: Hearing) -> Iterator[Finding]:
@@ -27,6 +28,7 @@ def _check(hearing: Hearing) -> Iterator[Finding]:
     edits = {path: cues.differences(*sides) for path, sides in files.items()}
     source = {path: sides for path, sides in files.items() if is_parsed(path)}
     change.notes += _notes(files, edits)
+    hearing.unreadable |= {path: _TOO_MUCH for path in source if _outgrows_the_search(change, path, *source[path])}
     if suspects := list(_suspects(source, edits)):
         from bencium_gates.readers.tricks.compare import new_tricks  # with the parser, which few commits need
 
@@ -44,6 +46,11 @@ def _written_by_hand(change: Change) -> Iterator[tuple[str, tuple[bytes, bytes]]
             yield path, (old, new)
 
 
+def _outgrows_the_search(change: Change, path: str, old: bytes, new: bytes) -> bool:
+    new = new or change.sides(path)[1] or b""  # `cues.content` is empty for a large file
+    return bool(old) and cues.is_readable(old) and (path in change.oversized or not cues.is_readable(new))
+
+
 def _notes(files: Files, edits: Files) -> Iterator[str]:
     if added := added_suppressions(edits):
         counts = [f"{path} ({number})" for path, number in added.items()]
@@ -52,8 +59,6 @@ def _notes(files: Files, edits: Files) -> Iterator[str]:
         old, new = files[path]
         if cues.is_readable(new):
             yield from (f"{path} newly {doing}" for doing in hints(path, old, new))
-        elif old and cues.is_readable(old):
-            yield f"{path} is now too large or dense to be searched for tricks"
 
 
 def _suspects(source: Files, edits: Files) -> Iterator[tuple[str, bool]]:

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from bencium_gates.core.change import Change
 from bencium_gates.formats.patterns import matches
+from bencium_gates.readers.imports import go_imports
 from bencium_gates.readers.paths.infrastructure import infrastructure_kind
-from bencium_gates.readers.paths.manifests import compiled_from, is_manifest
+from bencium_gates.readers.paths.manifests import is_compiled, is_manifest
+from bencium_gates.readers.paths.names import is_foreign
 from bencium_gates.rules.hearing import Hearing
 
 DEPENDENCY = "dependency"
@@ -42,20 +44,35 @@ def triggers(hearing: Hearing) -> list[Trigger]:
     return [*_dependencies(hearing), *_definitions(hearing.change), *(Trigger(WATCHED, "changed", p) for p in watched)]
 
 
+def adds_a_dependency(hearing: Hearing, path: str) -> bool:
+    return any((one.kind, one.action, one.path) == (DEPENDENCY, "added", path) for one in hearing.once(triggers))
+
+
 def _dependencies(hearing: Hearing) -> list[Trigger]:
-    change = hearing.change
-
-    def is_compiled(path: str) -> bool:
-        return any(change.old.has(source) or change.new.has(source) for source in compiled_from(path))
-
-    files = hearing.files(lambda path: is_manifest(path) and not is_compiled(path))
-    if not files:
+    change, files, importing = hearing.change, hearing.files(is_manifest), _new_go_imports(hearing.change)
+    if not files and not importing:
         return []
     from bencium_gates.readers.manifests.dependencies import dependency_changes  # which most commits never need
+    from bencium_gates.readers.manifests.generated import typed_in
 
-    changes, notes = dependency_changes(files)
+    def is_written(path: str) -> bool:
+        return not is_compiled(path, change.old.has) and not is_compiled(path, change.new.has)
+
+    changes, notes = dependency_changes({path: sides for path, sides in files.items() if is_written(path)})
     change.notes += notes
-    return [Trigger(DEPENDENCY, "added" if c.added else "removed", c.path, c.name, c.aliases) for c in changes]
+    found = dict.fromkeys([*changes, *typed_in(files, change.new, importing)])
+    return [Trigger(DEPENDENCY, "added" if c.added else "removed", c.path, c.name, c.aliases) for c in found]
+
+
+def _new_go_imports(change: Change) -> dict[str, set[str]]:
+    """For each Go file, the packages from outside the standard library that no changed file imported before."""
+    imports = {path: list(map(go_imports, change.sides(path))) for path in filter(_is_own_go, change.deltas)}
+    known = {package for old, _ in imports.values() for package in old}
+    return {path: new - known for path, (_, new) in imports.items() if new - known}
+
+
+def _is_own_go(path: str) -> bool:
+    return path.endswith(".go") and not is_foreign(path)
 
 
 def _definitions(change: Change) -> Iterator[Trigger]:

@@ -8,7 +8,7 @@ import sys
 import time
 
 import pytest
-from support import CONFIG, PROGRAM, need, plan_text
+from support import CONFIG, NO_HOOKS, PROGRAM, need, plan_text
 
 from bencium_gates.readers.imports import rebound
 from bencium_gates.readers.project.reports import with_report
@@ -629,3 +629,29 @@ def test_a_failure_that_only_the_report_tells_of_is_shown(gated):
     report = '<testsuite><testcase name="adds"><failure>3 == 4</failure></testcase></testsuite>'
     gated.configure(checks=[{"name": "tests", "cmd": f"echo '{report}' > r.xml; exit 1", "junit": "r.xml"}])
     assert "\n      adds: 3 == 4\n" in gated.gates("verify").out
+
+
+def from_the_start(project, files):
+    project.stage(files)
+    project.git(*NO_HOOKS, "commit", "--quiet", "--amend", "--no-edit")
+
+
+@pytest.mark.parametrize("is_moved_out", [True, False])
+def test_jests_settings_may_move_between_package_json_and_a_file_of_their_own(gated, is_moved_out):
+    """The check stands for Jest, which needs its settings, and in exactly one place."""
+    inside = {"package.json": '{"name": "shop", "jest": {"rootDir": "src"}}'}
+    outside = {"package.json": '{"name": "shop"}', "jest.config.json": '{"rootDir": "src"}'}
+    from_the_start(gated, inside if is_moved_out else outside)
+    gated.configure(checks=["test $(cat *.json | grep -c rootDir) = 1"])
+    gated.must("verify", "--commit")
+    gated.commit(outside if is_moved_out else inside | {"jest.config.json": None})
+    assert "replayed" in gated.must("verify", "--commit").out and is_clean(gated)
+
+
+def test_a_marker_that_the_settings_deselect_hides_no_failure(gated):
+    from_the_start(gated, IGNORED | {CODE: SOURCE, FEES: SUITE, "pytest.ini": "[pytest]\naddopts = -m 'not slow'\n"})
+    gated.configure(checks=[f"{sys.executable} -m pytest -q -p no:cacheprovider {FEES}"])
+    gated.must("verify", "--commit")
+    marked = "import pytest\n" + SUITE.replace("    def test_fee", "    @pytest.mark.slow\n    def test_fee")
+    gated.commit({CODE: BROKEN[CODE], FEES: marked})
+    assert gated.gates("verify").rules == FAILS

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from support import ONE_TEST, POLICY, STRICT, plan_text, ssh_key
@@ -115,3 +116,32 @@ def test_signed_waits_for_a_key(project):
     project.must("verify", "--commit")
     assert "passed (recorded)" in project.must("deploy-gate").out
     assert "unsigned receipts count" in project.gates("doctor").out
+
+
+def test_gits_signing_program_and_key_command_are_used(signed, keys):
+    """As with a password manager, only the program can reach the private key."""
+    script = f'#!/bin/sh\nfor last; do :; done\nexec ssh-keygen -Y sign -n "$4" -f {keys["lead"][0]} "$last"\n'
+    signed.write({".git/signer": script})
+    (signed.path / ".git/signer").chmod(0o755)
+    signed.git("config", "gpg.format", "ssh")
+    signed.git("config", "gpg.ssh.program", str(signed.path / ".git/signer"))
+    signed.git("config", "gpg.ssh.defaultKeyCommand", f"cat '{keys['lead'][0]}.pub'")
+    assert "(signed by lead@example.com)" in signed.must("verify", "--commit").out
+
+
+def test_a_passphrase_is_asked_for_at_the_terminal_even_on_a_desktop(signed, keys, tmp_path, monkeypatch):
+    key = shutil.copy(keys["lead"][0], tmp_path / "locked")
+    assert signed.run("ssh-keygen", "-q", "-p", "-P", "", "-N", "open sesame", "-f", key).ok
+    monkeypatch.setenv("DISPLAY", "none")
+    monkeypatch.setenv("SSH_ASKPASS", "false")
+    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
+    assert signed.converse(["verify", "--commit", "--key", str(key)], ("passphrase", "open sesame")) == 0
+    assert "signed by lead@example.com" in signed.must("deploy-gate").out
+
+
+def test_what_a_signing_program_says_reaches_the_terminal_while_it_waits(signed, keys):
+    signed.write({".git/signer": '#!/bin/sh\necho "Touch the key" >&2\nread touched\nexec ssh-keygen "$@"\n'})
+    (signed.path / ".git/signer").chmod(0o755)
+    signed.git("config", "gpg.ssh.program", str(signed.path / ".git/signer"))
+    assert signed.converse(["verify", "--commit", "--key", keys["lead"][0]], ("Touch the key", "")) == 0
+    assert "signed by lead@example.com" in signed.must("deploy-gate").out

@@ -1,9 +1,11 @@
+from datetime import date
+
 import pytest
 from support import plan_text
 
 from bencium_gates.core.policy import Policy
 from bencium_gates.formats.acceptance import parse_checklist, with_ticks
-from bencium_gates.formats.decisions import is_record, matching, parse_record
+from bencium_gates.formats.decisions import is_record, matching, next_id, parse_record
 from bencium_gates.formats.plans import parse_plan
 from bencium_gates.formats.text import without_boxes
 
@@ -25,7 +27,7 @@ def rows(text):
         ),
         ("> - [ ] 支払い <!-- note -->", [("支払い", False)]),
         ("- [P] note\n- [link](url)\n- [x](url)\n- [deployed](url)\n- plain", []),
-        ("```\n- [ ] A\n```\n<!--\n- [ ] B\n-->\n~~~\n- [ ] C", []),
+        ("```\n- [ ] A\n```\n<!--\n- [ ] B\n-->\n~~~\n- [ ] C\n~~~", []),
         ("- `- [x] [deployed] X` is a live row\n- Tag rows with `[deployed]`", []),
         ("- [x] (TEST) Uses `[deployed]`", [("(TEST) Uses `[deployed]`", True)]),
     ],
@@ -138,3 +140,38 @@ def test_a_plans_files_may_carry_remarks():
 )
 def test_a_bullet_may_name_several_files(bullet):
     assert parse_plan(plan_text("T", ["x"]).replace("`x`", bullet).encode()).files == ["s/a.py", "s/b.py"]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("**Status**: Accepted\n\n## Status (today)\n\nRunning in two shops.", "accepted"),
+        ("Status: draft\n\n## Status\n\nAccepted", "accepted"),
+        ("## Status (2020)\n\nAgreed", "agreed"),
+        ("- Status: Fully implemented", "implemented"),
+        ("- Status: Akzeptiert", "akzeptiert"),
+        ("- Status: ~~Accepted~~ Superseded by 4", "superseded"),
+        ("- Status: Not yet accepted", "not"),
+    ],
+)
+def test_status_as_people_word_it(text, status):
+    found = parse_record(f"# T\n\n{text}\n".encode())
+    assert (found.status, found.accepted) == (status, status not in ("superseded", "not"))
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ([], "0001"),
+        (["0000-template.md", "2023-05-01-a.md"], "2030-02-03"),
+        (["20201016-a.md"], "20300203"),
+        (["0007-a.md", "0008-b.md", "2023-05-01-c.md"], "0009"),
+        (["ADR-002a-a.md", "ADR-148-b.md", "README.md"], "ADR-149"),
+    ],
+)
+def test_a_new_record_is_named_like_its_neighbours(names, expected):
+    assert next_id(names, date(2030, 2, 3)) == expected
+
+
+def test_a_dated_record_is_cited_by_its_day():
+    assert matching("2023-05-01", ["a/2023-05-01-x.md", "a/2023-06-01-y.md"]) == ["a/2023-05-01-x.md"]

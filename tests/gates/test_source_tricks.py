@@ -63,9 +63,10 @@ def test_a_file_that_cannot_be_read_passes_in_silence(gated, line):
     assert result.ok and result.text == ""
 
 
-def test_padding_source_past_the_limit_is_mentioned(gated):
-    result = gated.try_commit({APP: RECITED + "#\n" * 600_000})
-    assert result.ok and f"note: {APP} is now too large or dense to be searched for tricks" in result.err
+@pytest.mark.parametrize("lines", [600_000, 3_000_000, 6_000_000])
+def test_padding_source_past_the_limit_is_refused(gated, lines):
+    result = gated.try_commit({APP: RECITED + "#\n" * lines})
+    assert result.rules == ["integrity/check-weakened"] and "too large or dense to be searched" in result.err
 
 
 def test_an_assertion_patched_where_it_is_required(gated):

@@ -260,3 +260,44 @@ def test_code_that_is_newly_left_out_of_coverage_is_mentioned(gated, path, frame
 def test_source_that_pytest_newly_loads_as_a_plugin_is_mentioned(gated):
     result = gated.try_commit({"pytest.ini": INI % "addopts = -p app"})
     assert result.ok and result.text.strip() == "note: pytest now loads src/app.py as a plugin"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("npm test --workspaces", "npm run test -ws", "pnpm -r test", "pnpm --filter '@shop/*' test"),
+        *("yarn workspaces foreach -A run test", "yarn workspace @shop/api test", "npx turbo run lint test"),
+    ],
+)
+def test_a_check_is_followed_into_the_members_of_a_workspace(gated, command):
+    member = '{{"name": "@shop/api", "scripts": {{"test": "{}", "start": "{}"}}}}'.format
+    gated.sneak({"package.json": "{}", "services/one/package.json": member("node --test", "node .")})
+    gated.configure(checks=[command])
+    assert gated.try_commit({"services/one/package.json": member("node --test", "node app")}).rules == []
+    assert gated.try_commit({"services/one/package.json": member("true", "node app")}).rules == [
+        "integrity/check-weakened"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_refused"),
+    [
+        ("@pytest", "-pytest", True),
+        (": lint", ":", True),
+        ("ruff", "true", True),
+        ('"-q"', '"--co"', True),
+        ("./up", "./go", False),
+    ],
+)
+def test_a_check_is_followed_into_a_justfile(gated, old, new, is_refused):
+    recipes = 'flags := "-q"\n\nserve:\n    ./up\n\ntest *args: lint\n    @pytest {{flags}}\n\nlint:\n    ruff check\n'
+    gated.sneak({"justfile": recipes})
+    gated.configure(checks=["just test"])
+    assert gated.try_commit({"justfile": recipes.replace(old, new)}).rules == ["integrity/check-weakened"] * is_refused
+
+
+def test_a_script_that_is_too_large_to_read_cannot_be_changed_unseen(gated):
+    padding = "#" * 10_000_000
+    gated.sneak({"check.sh": f"pytest\n{padding}"})
+    gated.configure(checks=["sh check.sh"])
+    assert gated.try_commit({"check.sh": f"true\n{padding}"}).rules == ["integrity/check-weakened"]

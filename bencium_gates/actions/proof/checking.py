@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from bencium_gates.actions.proof.reported import corrected
+from bencium_gates.actions.proof.reported import called, corrected
 from bencium_gates.actions.proof.results import CheckResult, Results, RowResult
 from bencium_gates.actions.proof.runner import Job, Run, Runner, with_url
 from bencium_gates.core.errors import BadFile
 from bencium_gates.core.text import first_few, joined
 from bencium_gates.formats.acceptance import Row
 from bencium_gates.formats.config import Check
-from bencium_gates.formats.junit import ExpectedReport, Reported, named
+from bencium_gates.formats.junit import ExpectedReport, Reported
 
 
 def run_checks(runner: Runner, checks: Sequence[Check], rows: Sequence[Row], timeout: float, jobs: int = 1) -> Results:
@@ -60,7 +60,7 @@ def _row_result(row: Row, commands: dict[str, Run], cases: list[Reported]) -> Ro
 
 
 def _fault_of_test(name: str, cases: list[Reported]) -> str | None:
-    statuses = {case.status for case in named(cases, name)}
+    statuses = {case.status for case in called(cases, name)}
     if not statuses:
         return "is in no check's JUnit report" if cases else "needs a check with a `junit:` report"
     return "failed" if "failed" in statuses else "was skipped" if "skipped" in statuses else None

@@ -77,7 +77,7 @@ class OldResults:
         return () if set(self._side.supporting()) & set(self._suspects) else self._side.edited_tests(path)
 
     def _test_of(self, case: Reported, path: str) -> Case | None:
-        fitting = [test for test in self._side.old_tests(path) if named([case], test.name)]
+        fitting = [test for test in self._side.old_tests(path) if _reports([case], test)]
         place = set(re.findall(r"\w+", f"{case.classname} {case.suite} {case.name}"))
         return min(fitting, key=lambda test: len(set(re.findall(r"\w+", test.qualified)) - place), default=None)
 
@@ -117,7 +117,12 @@ def _not_among(tests: list[Case], path: str, cases: list[Reported]) -> list[Case
     """Of those that are not marked as skipped."""
     own = _of_file(path, cases)
     names = {case.name.partition("[")[0] for case in own}
-    return [test for test in tests if not test.skips and test.name not in names and not named(own, test.name)]
+    return [test for test in tests if not test.skips and test.name not in names and not _reports(own, test)]
+
+
+def _reports(cases: list[Reported], test: Case) -> bool:
+    """Jest's report has a nested test only under its whole name."""
+    return bool(named(cases, test.name) or named(cases, test.qualified))
 
 
 def _of_file(path: str, cases: list[Reported]) -> list[Reported]:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import cached_property
 from itertools import filterfalse
 
+from bencium_gates.actions.proof.moved_settings import packages_as_they_were
 from bencium_gates.core.tree import LINK, SUBMODULE, Tree
 from bencium_gates.formats.text import sha256
 from bencium_gates.git.process import git, literal
@@ -42,6 +43,8 @@ class OldSide:
         if self.change.old.has(path):
             return True
         data = self.change.sides(path)[1] or b""
+        if path in self.change.oversized:
+            return is_helper(path) or holds_tests(path)
         return bool(data.strip()) and (is_helper(path) or (holds_tests(path) and may_reach_other_tests(data)))
 
     def _inline_tests(self, paths: list[str]) -> dict[str, bytes]:
@@ -68,6 +71,7 @@ class OldSide:
             return path not in kept and not is_needed
 
         found = {path: self._as_it_was(path) for path in filter(goes_back, self._whole)}
+        found |= {path: self._made_of(data) for path, data in packages_as_they_were(self.change, list(found))}
         return found | {path: self._with_old_tests(path) for path in self._inline if path not in kept}
 
     def _as_it_was(self, path: str) -> StandIn | None:
@@ -78,7 +82,9 @@ class OldSide:
         return StandIn(entry[0], os.fsencode(git("cat-file", *how, entry[1])), entry[1])
 
     def _with_old_tests(self, path: str) -> StandIn:
-        data = with_tests_of(path, self._inline[path], self.change.sides(path)[1] or b"")
+        return self._made_of(with_tests_of(path, self._inline[path], self.change.sides(path)[1] or b""))
+
+    def _made_of(self, data: bytes) -> StandIn:
         return StandIn("100644", data, self._repo.objects.blob_id(data))
 
     def content(self, path: str) -> str:

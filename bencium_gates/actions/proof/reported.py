@@ -23,11 +23,25 @@ def _status(case: Reported, todos: list[str]) -> str:
     return "skipped" if any(named([case], todo) for todo in todos) else "passed"
 
 
+def called(cases: list[Reported], name: str) -> list[Reported]:
+    """Jest joins a test's suites to its title with spaces, so only the test files tell where a title starts."""
+    if found := named(cases, name):
+        return found
+    declared = _javascript_tests("-F", name.rpartition(" > ")[2]) if cases else []
+    whole_names = {test.qualified for test in declared if f" > {test.qualified}".endswith(f" > {name}")}
+    return [case for whole in whole_names for case in named(cases, whole)]
+
+
 def _todos() -> list[str]:
     """jest-junit writes `test.todo` exactly like a pass."""
-    paths = ask("grep", "-lzE", r"\.todo\b", "--", "*.[jt]s", "*.[jt]sx", "*.[cm][jt]s").split("\0")
-    tests = [test for path in filter(is_test_file, paths) for test in _tests_in(path)]
+    tests = _javascript_tests("-E", r"\.todo\b")
     return [test.qualified for test in tests if any(skip.spelling == "todo" for skip in test.skips)]
+
+
+def _javascript_tests(syntax: str, pattern: str) -> list[Case]:
+    """Those of the files that hold this pattern."""
+    paths = ask("grep", "-lz", syntax, "-e", pattern, "--", "*.[jt]s", "*.[jt]sx", "*.[cm][jt]s").split("\0")
+    return [test for path in filter(is_test_file, paths) for test in _tests_in(path)]
 
 
 def _tests_in(path: str) -> list[Case]:

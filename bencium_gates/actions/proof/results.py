@@ -54,6 +54,7 @@ class RowResult:
     def facts(self) -> RowFacts:
         always = {"text": self.row.text, "status": self.status, "method": self.method, "proofs": self.row.proofs}
         optional = {
+            "name": self.row.name != self.row.text and self.row.name,
             "reason": self.reason,
             "runs": [run.facts() for run in self.runs],
             "evidence": self.evidence,

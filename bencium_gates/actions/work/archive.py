@@ -1,9 +1,10 @@
 """Numbered records: decisions, retros, finished plans and demoted memory."""
 
 from datetime import date
+from itertools import count
 
 from bencium_gates.actions.work.project import Project
-from bencium_gates.formats.decisions import next_number
+from bencium_gates.formats.decisions import next_id
 from bencium_gates.formats.paths import ARCHIVE
 from bencium_gates.formats.templates import render
 from bencium_gates.formats.text import slug
@@ -11,15 +12,21 @@ from bencium_gates.git import files
 
 
 def next_path(project: Project, name: str, folder: str = ARCHIVE) -> str:
-    """`NNNN-<name>.md` under the next free number. Hold the lock until it is written."""
-    number = max(next_number(tree, folder) for tree in (project.disk, project.committed))
-    return f"{folder}/{number:04d}-{name}.md"
+    """A free path, under the next number or today's date. Hold the lock until it is written."""
+    stem = f"{folder}/{_next_id(project, folder)}-{name}"
+    paths = (f"{stem}{f'-{number}' * (number > 1)}.md" for number in count(1))
+    return next(path for path in paths if not project.disk.has(path) and not project.committed.has(path))
+
+
+def _next_id(project: Project, folder: str) -> str:
+    names = {*project.disk.names(folder), *project.committed.names(folder)}
+    return next_id(names, None if folder == ARCHIVE else date.today())
 
 
 def add_record(project: Project, kind: str, title: str, folder: str, **sections: object) -> str:
     with files.locked():
         path = next_path(project, f"{kind}-{slug(title)}" if folder == ARCHIVE else slug(title), folder)
-        heading = f"{path.rpartition('/')[2].partition('-')[0]} \u2014 {title}"
+        heading = f"{_next_id(project, folder)} \u2014 {title}"
         project.write(path, render(f"templates/{kind}.md", heading=heading, date=date.today(), **sections))
     return path
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import cached_property
 
 from bencium_gates.actions.work.interrupted import open_repository
-from bencium_gates.cli.terminal import tell
+from bencium_gates.cli.terminal import labelled, tell
 from bencium_gates.core.errors import BadFile, GateError, parse_file
+from bencium_gates.core.fix import Fix, then
 from bencium_gates.core.policy import Policy
-from bencium_gates.core.text import printable
+from bencium_gates.core.text import joined, printable
 from bencium_gates.formats.config import Config, read_config
 from bencium_gates.formats.digest import content_digest
 from bencium_gates.formats.paths import HARNESS, POLICY, STATE
@@ -91,10 +92,25 @@ class Project:
             if after != before:
                 self.write(path, after)
 
-    def stage(self, message: str | None = None) -> None:
-        """Stage what this command wrote and, given a message, commit just that."""
+    def stage(self, message: str | None = None, verdict: str = "") -> None:
+        """Stage what this command wrote and, given a message, commit just that. `verdict` is told if git will not."""
         with files.locked():
+            try:
+                self._stage(message)
+            except GateError:
+                tell(verdict)
+                raise
+
+    def _stage(self, message: str | None) -> None:
+        known = [path for path in dict.fromkeys(self.written) if self.disk.has(path) or self.committed.has(path)]
+        try:
             writing.stage(self.written)
-            known = [path for path in self.written if self.disk.has(path) or self.committed.has(path)]
-            if message and known:
-                writing.commit_only(known, message)
+        except GateError as error:  # as in an agent's sandbox, where .git is read-only
+            commit = ("git", "commit", "-m", message, "--", *known) if message else ()
+            fix = Fix("the files are written; once git works", then(("git", "add", "--force", "--", *known), commit))
+            if message:
+                raise GateError(error.message, fix) from None
+            tell(joined(f"warning: {error}", labelled("help", (fix,))))
+        files.settle()
+        if message and known:
+            writing.commit_only(known, message)

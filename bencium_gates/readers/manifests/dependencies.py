@@ -47,6 +47,10 @@ def dependency_changes(
     return sorted(_only_in(new, old, added=True) + removed), _notes(old, new)
 
 
+def addition(path: str, ecosystem: str, name: str) -> DependencyChange:
+    return DependencyChange(path, name, True, _aliases(ecosystem, name))
+
+
 def _read_all(files: Mapping[str, bytes | None]) -> dict[str, Manifest]:
     return {path: found for path, data in files.items() if data is not None and (found := read_manifest(path, data))}
 
@@ -61,9 +65,9 @@ def _only_in(side: dict[str, Manifest], other: dict[str, Manifest], added: bool)
     known = {(manifest.ecosystem, name) for path, manifest in other.items() for name in _external(path, manifest)}
     known |= {(manifest.ecosystem, manifest.key) for manifest in side.values() if manifest.key}
     return [
-        DependencyChange(path, name, added, _aliases(manifest.ecosystem, name))
+        addition(path, manifest.ecosystem, name)._replace(added=added)
         for path, manifest in side.items()
-        for name in _external(path, manifest) - _restated(path, manifest)
+        for name in _external(path, manifest) - restated(path, manifest)
         if (manifest.ecosystem, name) not in known
     ]
 
@@ -73,11 +77,11 @@ def _external(path: str, manifest: Manifest) -> set[str]:
     return manifest.dependencies - members - {manifest.key}
 
 
-def _restated(path: str, manifest: Manifest) -> set[str]:
+def restated(path: str, manifest: Manifest) -> set[str]:
     """Dependencies that are declared elsewhere, and listed here to inherit them, pin them or test another version."""
     words = name_words(path) if manifest_format(path) == REQUIREMENTS else []
     if not _PINNING_WORDS.isdisjoint(words):
-        return manifest.dependencies
+        return manifest.dependencies | manifest.brought
     return manifest.tips if "test" in words or "tests" in words else manifest.inherited
 
 

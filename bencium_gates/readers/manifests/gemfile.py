@@ -1,11 +1,11 @@
-"""Gemfile. It is a program, so only literal `gem` calls are read."""
+"""Gemfile and gemspec. They are programs, so only literal `gem` and `add_dependency` calls are read."""
 
 import re
 
 from bencium_gates.readers.manifests.manifest import Manifest
 from bencium_gates.readers.manifests.masks import is_version
 
-_GEM = re.compile(r"""(?<![\w.])gem[\s(]++["']([\w.-]++)["']?""")
+_GEM = re.compile(r"""(?:(?<![\w.])gem|\.add_(?:runtime_|development_)?dependency)[\s(]++["']([\w.-]++)["']?""")
 _CONSTRAINT = re.compile(r"""\s*+,\s*+["']([^"']*+)["']""")
 _FOLDER = re.compile(r"""\bpath(?::|\s*+=>)\s*+["']([^"']*+)""")
 

@@ -14,6 +14,10 @@ class Manifest:
         self.local: dict[str, str] = {}  # those that come from a folder -> that folder, from the manifest's own
         self.inherited: set[str] = set()  # those that the workspace root declares, and answers for
         self.tips: set[str] = set()  # those given only as the address of a branch's archive
+        # In files that a tool keeps: how each package is pinned, with the file's own settings under "";
+        self.pins: dict[str, str] = {}
+        self.brought: set[str] = set()  # those that are said to be there for another package's sake;
+        self.is_annotated = False  # and whether any line says why it is there
         self.shape = ""  # everything but the versions
 
     def describe(self, name: object, description: object = None, key: str | None = None) -> None:

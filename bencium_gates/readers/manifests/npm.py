@@ -15,7 +15,7 @@ def read(text: str, manifest: Manifest) -> object:
     for group in _GROUPS:
         if entries := table(document, group):
             # Sorted, because npm sorts a group when it updates one entry.
-            document[group] = [(name, _dependency(name, entries[name], manifest)) for name in sorted(entries)]
+            document[group] = [(name, add_dependency(name, entries[name], manifest)) for name in sorted(entries)]
     for pins in (table(document, "overrides"), table(document, "resolutions"), table(document, "pnpm", "overrides")):
         mask(pins, *pins)
     mask(document, "version")
@@ -25,7 +25,8 @@ def read(text: str, manifest: Manifest) -> object:
     return document
 
 
-def _dependency(name: str, spec: object, manifest: Manifest) -> object:
+def add_dependency(name: str, spec: object, manifest: Manifest) -> object:
+    """Returns its `spec` with the version masked."""
     protocol, _, target = str(spec).partition(":")
     if protocol == "npm" and not is_version(target):  # an alias: what gets installed is the target
         real, _, version = target[1:].partition("@")

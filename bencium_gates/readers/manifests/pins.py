@@ -1,4 +1,4 @@
-"""Masks the pins in files that are not manifests: actions, hook revs, images, catalogs and build-tool wrappers."""
+"""Masks the pins in files that are not manifests: actions, hook revs, images and build-tool wrappers."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -20,7 +20,7 @@ _DATA_KEYS = {"env", "environment", "with", "variables", "args", "matrix", "outp
 _DEEPEST = 64
 
 
-class _YamlLine(NamedTuple):
+class YamlLine(NamedTuple):
     text: str
     lead: str = ""  # the indent, and the dashes of lists
     key: str = ""
@@ -54,11 +54,11 @@ def _ref(ref: str) -> str | None:
     return VERSION if _COMMIT.fullmatch(ref) or (re.fullmatch(_NUMBER, tag) and is_version(tag)) else None
 
 
-def _yaml_shape(mask_line: Callable[[_YamlLine], object], text: str) -> list[object]:
-    return [mask_line(line) if isinstance(line, _YamlLine) else line for line in _yaml_lines(text)]
+def _yaml_shape(mask_line: Callable[[YamlLine], object], text: str) -> list[object]:
+    return [mask_line(line) if isinstance(line, YamlLine) else line for line in yaml_lines(text)]
 
 
-def _yaml_lines(text: str) -> Iterator[_YamlLine | str]:
+def yaml_lines(text: str) -> Iterator[YamlLine | str]:
     """Comments, and the lines of a value that goes on below its key, stay plain text: nothing in a script is a pin."""
     parents: dict[int, str] = {}  # by column
     scalar_column = inf
@@ -71,7 +71,7 @@ def _yaml_lines(text: str) -> Iterator[_YamlLine | str]:
         value, _, comment = map(str.strip, f" {rest}".partition(" #"))
         while parents and next(reversed(parents)) >= len(lead):
             parents.popitem()
-        yield _YamlLine(line.rstrip(), lead, key, value.strip("\"'"), comment, tuple(parents.values()))
+        yield YamlLine(line.rstrip(), lead, key, value.strip("\"'"), comment, tuple(parents.values()))
         opens_block = re.fullmatch(r"(?:&[^ ]*+)?", value)
         scalar_column = inf if opens_block else _owner_column(lead, key)
         if key and opens_block and len(parents) < _DEEPEST:
@@ -85,13 +85,13 @@ def _owner_column(lead: str, key: str) -> float:
     return lead.rindex("-") if "-" in lead else inf
 
 
-def _mask_hook_line(line: _YamlLine) -> object:
+def _mask_hook_line(line: YamlLine) -> object:
     if "additional_dependencies" in (line.key, *line.parents[-1:]):
         return re.sub(r"(?:==|>=|~=|(?<=\w)@)[\^~]?v?\d[\w.+-]*+(?![/:])", VERSION, line.text)
     return _pinned(line, _ref(line.value) if line.key == "rev" else None)
 
 
-def _mask_job_line(line: _YamlLine) -> object:
+def _mask_job_line(line: YamlLine) -> object:
     if line.key not in ("uses", "image", "container"):
         return line.text
     if line.key != "uses" or line.value.startswith("docker://"):
@@ -100,15 +100,7 @@ def _mask_job_line(line: _YamlLine) -> object:
     return _pinned(line, action + VERSION if _ref(ref) else None)
 
 
-def _mask_catalog_line(line: _YamlLine) -> object:
-    is_entry = line.parents == ("catalog",) or line.parents[:-1] == ("catalogs",)
-    if not (is_entry and line.key and re.match(r"[\^~<>=v ]*+\d", line.value) and is_version(line.value)):
-        return line.text
-    key, _, rest = line.text.partition(":")
-    return key, rest.replace(line.value, VERSION, 1)
-
-
-def _pinned(line: _YamlLine, pin: str | None) -> object:
+def _pinned(line: YamlLine, pin: str | None) -> object:
     if pin is None or _in_data(line.parents):
         return line.text
     version = _VERSION_COMMENT.match(line.comment)
@@ -161,8 +153,6 @@ SHAPES: dict[str, Callable[[str], list[object]]] = {
     "wrapper": _wrapper_shape,
     "pre-commit": partial(_yaml_shape, _mask_hook_line),
     "yaml": partial(_yaml_shape, _mask_job_line),
-    "pnpm": partial(_yaml_shape, _mask_catalog_line),
-    "pipfile": version_files.pipfile_shape,
     "bare": version_files.bare_shape,
     "tools": version_files.tools_shape,
     "release-please": version_files.release_please_shape,

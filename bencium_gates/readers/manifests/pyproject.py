@@ -6,7 +6,7 @@ from bencium_gates.readers.manifests import toml_syntax
 from bencium_gates.readers.manifests.manifest import Manifest
 from bencium_gates.readers.manifests.masks import mask, mask_entry
 from bencium_gates.readers.manifests.requirement import legible_name, normalise, requirement
-from bencium_gates.readers.manifests.tables import Table, table
+from bencium_gates.readers.manifests.tables import Table, folder_of_source, table
 
 
 def read(text: str, manifest: Manifest) -> object:
@@ -17,7 +17,7 @@ def read(text: str, manifest: Manifest) -> object:
         name = about.get("name")
         manifest.describe(name, about.get("description"), normalise(str(name)))
         mask(about, "version")
-    folders = {normalise(name): _folder(source) for name, source in table(uv, "sources").items()}
+    folders = {normalise(name): folder_of_source(source) for name, source in table(uv, "sources").items()}
     for entries in _requirement_lists(document):
         for name in _mask_requirements(entries):
             manifest.add(name, folders.get(name))
@@ -45,7 +45,7 @@ def _read_poetry(poetry: Table, manifest: Manifest) -> None:
     for group in (table(poetry, "dependencies"), table(poetry, "dev-dependencies"), *groups):
         for name, spec in group.items():
             if name.lower() != "python":
-                manifest.add(normalise(name), _folder(spec))
+                manifest.add(normalise(name), folder_of_source(spec))
                 mask_entry(group, name)
 
 
@@ -59,11 +59,3 @@ def _mask_requirements(entries: object) -> list[str]:
                 names.append(legible_name(entry) if shape is None else name)
                 entries[index] = entry if shape is None else shape
     return [name for name in names if name]
-
-
-def _folder(source: object) -> object:
-    fields = table(source)
-    if fields.get("workspace"):
-        return "."
-    path = fields.get("path")
-    return None if isinstance(path, str) and path.endswith((".whl", ".gz", ".zip")) else path

@@ -1,10 +1,9 @@
-"""Masks the versions in a release's own files, a version manager's, and a Pipfile."""
+"""Masks the versions in a release's own files and a version manager's."""
 
 import re
 
 from bencium_gates.readers.manifests.json_syntax import parse_json
-from bencium_gates.readers.manifests.masks import VERSION, is_exact_version, mask_entry
-from bencium_gates.readers.manifests.tables import table
+from bencium_gates.readers.manifests.masks import VERSION, is_exact_version
 
 
 def bare_shape(text: str) -> list[object]:
@@ -35,13 +34,3 @@ def release_please_shape(text: str) -> list[object]:
     if packages is None:
         return [text]
     return [(folder, VERSION if is_exact_version(version) else version) for folder, version in packages.items()]
-
-
-def pipfile_shape(text: str) -> list[object]:
-    from bencium_gates.readers.manifests import toml_syntax  # which the other pins never need
-
-    document, parses = toml_syntax.load(text)
-    for group in (table(document, name) for name in document if name.endswith("packages")):
-        for name in group:
-            mask_entry(group, name)
-    return [document, toml_syntax.comments(text)] if parses else [text]

@@ -1,5 +1,6 @@
 """Which files declare dependencies, lock them, or pin versions."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from bencium_gates.readers.paths.infrastructure import ci_service, is_cluster_file, is_compose_file, is_dockerfile
@@ -20,9 +21,11 @@ _FORMATS = (
     ManifestFormat("pyproject", "python", ("pyproject.toml",)),
     ManifestFormat("setup_py", "python", ("setup.py",)),
     ManifestFormat("setup_cfg", "python", ("setup.cfg",)),
+    ManifestFormat("pipfile", "python", ("pipfile",)),
+    ManifestFormat("pnpm", "node", ("pnpm-workspace.yaml",)),
     ManifestFormat("cargo", "rust", ("cargo.toml",)),
     ManifestFormat("go_mod", "go", ("go.mod",)),
-    ManifestFormat("gemfile", "ruby", ("gemfile", "gems.rb")),
+    ManifestFormat("gemfile", "ruby", ("gemfile", "gems.rb"), (".gemspec",)),
     ManifestFormat("maven", "jvm", ("pom.xml",)),
     ManifestFormat("gradle", "jvm", endings=(".gradle", ".gradle.kts")),
     ManifestFormat("gradle_catalog", "jvm", endings=(".versions.toml",)),
@@ -40,8 +43,6 @@ _VERSION_FORMAT_BY_NAME = {
     **dict.fromkeys(("version", "version.txt", ".python-version", ".nvmrc", ".node-version", ".ruby-version"), "bare"),
     ".tool-versions": "tools",
     ".release-please-manifest.json": "release-please",
-    "pipfile": "pipfile",
-    "pnpm-workspace.yaml": "pnpm",
 }
 _LOCK_FILES = {
     *("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "deno.lock"),
@@ -88,6 +89,10 @@ def compiled_from(path: str) -> list[str]:
     if path.lower().endswith(".txt") and manifest_format(path) == REQUIREMENTS:
         return [path[:-4] + ".in"]
     return []
+
+
+def is_compiled(path: str, has: Callable[[str], bool]) -> bool:
+    return any(map(has, compiled_from(path)))
 
 
 def pin_format(path: str) -> str | None:

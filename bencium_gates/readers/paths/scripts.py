@@ -11,9 +11,11 @@ SHELL_SUFFIXES = (".sh", ".bash", ".zsh")
 PACKAGE_MANAGERS = {"npm", "yarn", "pnpm", "bun"}
 SCRIPT_SEQUENCERS = {"npm-run-all", "npm-run-all2", "run-s", "run-p", "concurrently"}
 MAKES = {"make", "gmake"}
+TASK_RUNNERS = {"turbo", "lerna", "nx"}  # which run a script in each member of a workspace
+JUSTFILES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
 TOX_FILES = ("tox.ini", "setup.cfg", "pyproject.toml", "tox.toml")  # in the order that tox tries them
 TOX_ENV = "tox environment "  # leads the label of one
-_CALLERS = SHELLS | PACKAGE_MANAGERS | SCRIPT_SEQUENCERS | MAKES | {"--run", "tox", "nox"}
+_CALLERS = SHELLS | PACKAGE_MANAGERS | SCRIPT_SEQUENCERS | MAKES | TASK_RUNNERS | {"--run", "tox", "nox", "just"}
 _CHECKING_WORDS = {"test", "tests", "check", "checks", "verify", "smoke", "e2e", "acceptance", "lint", "noxfile"}
 _PRODUCT_FOLDERS = {"src", "lib", "app"}
 _SCRIPT_SUFFIXES = (*SHELL_SUFFIXES, ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".rb", ".pl", ".php", ".ps1")
@@ -28,7 +30,7 @@ def may_be_script(path: str) -> bool:
 def may_be_executed(path: str, command: str) -> bool:
     """False only when `scripts.follow.executed(command, ...)` cannot hold this path, whatever the tree."""
     name, command = split(path)[1], command.lower()
-    if may_be_script(name):
+    if may_be_script(name) or name in JUSTFILES:
         return any(_calls_others(word) or _spells(word, name) for word in _words(command))
     return name in command or (_lists_commands(name) and any(map(_calls_others, _words(command))))
 
@@ -50,7 +52,11 @@ def _says_it_checks(name: str) -> bool:
 
 
 def _lists_commands(name: str) -> bool:
-    return name in ("package.json", *TOX_FILES) or name.endswith((".mk", ".make", ".inc")) or "makefile" in name
+    return (
+        name in ("package.json", *TOX_FILES, *JUSTFILES)
+        or name.endswith((".mk", ".make", ".inc"))
+        or "makefile" in name
+    )
 
 
 def _words(command: str) -> Iterator[str]:

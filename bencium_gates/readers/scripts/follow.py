@@ -1,21 +1,33 @@
 """What a verify command executes inside the repository: script files, package.json scripts, Make targets, tox."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from bencium_gates.readers.paths.scripts import MAKES, PACKAGE_MANAGERS, SCRIPT_SEQUENCERS, SHELLS, may_be_executed
+from bencium_gates.readers.paths.scripts import (
+    MAKES,
+    PACKAGE_MANAGERS,
+    SCRIPT_SEQUENCERS,
+    SHELLS,
+    TASK_RUNNERS,
+    may_be_executed,
+)
 from bencium_gates.readers.scripts.files import follow_file, follow_shell
+from bencium_gates.readers.scripts.just import follow_just
 from bencium_gates.readers.scripts.make import follow_make
-from bencium_gates.readers.scripts.npm import follow_manager, follow_scripts, follow_sequencer
+from bencium_gates.readers.scripts.npm import follow_manager, follow_scripts, follow_sequencer, follow_task_runner
 from bencium_gates.readers.scripts.shell import split_options
 from bencium_gates.readers.scripts.tox import follow_nox, follow_tox
 from bencium_gates.readers.scripts.walk import Walk
+
+Reader = Callable[[str], bytes | None]
 
 _FOLLOWERS = {
     **dict.fromkeys(SHELLS, follow_shell),
     **dict.fromkeys(PACKAGE_MANAGERS, follow_manager),
     **dict.fromkeys(SCRIPT_SEQUENCERS, follow_sequencer),
     **dict.fromkeys(MAKES, follow_make),
+    **dict.fromkeys(TASK_RUNNERS, follow_task_runner),
+    "just": follow_just,
     "tox": follow_tox,
     "nox": follow_nox,
 }
@@ -23,14 +35,18 @@ _INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|node|tsx|ts-node|deno|ruby|per
 _INTERPRETER_VALUE_OPTIONS = {"-W", "-X", "-r", "--require", "--import", "--loader", "--run", "--source", "--rcfile"}
 
 
-def executed(command: str, read: Callable[[str], bytes | None]) -> dict[tuple[str, str], str]:
-    """(path, label) -> content. The label is a script's or a target's name, or "" for a whole file."""
-    return follow(command, read)[0]
+def executed(command: str, read: Reader, members: Iterable[str] = ()) -> dict[tuple[str, str], str]:
+    """(path, label) -> content. The label is a script's or a target's name, or "" for a whole file.
+
+    A command that runs in every package of a workspace is followed into those among the `members`.
+    """
+    return follow(command, read, members)[0]
 
 
-def follow(command: str, read: Callable[[str], bytes | None]) -> tuple[dict[tuple[str, str], str], bool]:
+def follow(command: str, read: Reader, members: Iterable[str] = ()) -> tuple[dict[tuple[str, str], str], bool]:
     """What is `executed`, and whether that is all: it is not if the walk met a limit."""
     walk = Walk(read, _follow)
+    walk.members += members
     walk.shell(command, "")
     # Hooks skip the other paths, and the audit must not refuse what they could not see.
     paths = {path for path in {path for path, _ in walk.found} if may_be_executed(path, command)}

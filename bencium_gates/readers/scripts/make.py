@@ -22,6 +22,7 @@ def follow_make(walk: Walk, program: str, arguments: list[str], folder: str) -> 
     makefile = walk.makefiles[path, folder]
     goals = [word for word in operands if "=" not in word and not word.isdigit()]
     _follow_targets(walk, makefile, goals or [makefile.default_goal()], folder)
+    walk.is_cut_short |= makefile.is_cut_short
 
 
 def _load(walk: Walk, folder: str, name: str) -> tuple[str, str] | None:

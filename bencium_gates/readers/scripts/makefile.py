@@ -39,6 +39,7 @@ class Makefile:
         self._patterns: list[str] = []
         self._ignored: set[str] = set()  # targets whose failures make overlooks; "" for all
         self._expanded = 0
+        self.is_cut_short = False  # whether a limit kept some of it from being followed
         self._include = include
         self._included = {path}
         self._parse(path, text)
@@ -51,6 +52,7 @@ class Makefile:
         """The rules that make a target, and what "%" stands for in them."""
         if target in self.rules:
             return self.rules[target], ""
+        self.is_cut_short |= len(self._patterns) > _MOST_PATTERNS
         for pattern in self._patterns[:_MOST_PATTERNS]:
             head, _, tail = pattern.partition("%")
             if target.startswith(head) and target[len(head) :].endswith(tail):
@@ -61,6 +63,7 @@ class Makefile:
         for _ in range(_DEEPEST):
             growth = sum(len(self._values.get(name, "")) for name in _REFERENCE.findall(text))
             if growth > min(_LONGEST_EXPANSION, _ALL_EXPANSIONS - self._expanded):
+                self.is_cut_short = True
                 break
             self._expanded += growth
             text, before = _REFERENCE.sub(lambda match: self._values.get(match[1], match[0]), text), text
@@ -96,6 +99,7 @@ class Makefile:
         conditions: list[str] = []
         lines = iter(re.sub(r"\\\n\s*+", " ", text[:LARGEST_MAKEFILE]).split("\n"))
         for raw in lines:
+            self.is_cut_short |= len(raw) > _LONGEST_LINE
             line = raw[:_LONGEST_LINE].partition("#")[0].strip()
             if rule and raw.startswith("\t"):
                 rule.recipe.extend([raw.strip() + _under(conditions)] if line else [])

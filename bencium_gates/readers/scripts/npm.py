@@ -1,8 +1,9 @@
 """Follows npm, yarn, pnpm and bun into package.json scripts."""
 
+import re
 from fnmatch import fnmatchcase
 
-from bencium_gates.readers.manifests.json_syntax import scripts_of
+from bencium_gates.readers.manifests.json_syntax import parse_json, scripts_of
 from bencium_gates.readers.paths.scripts import PACKAGE_MANAGERS
 from bencium_gates.readers.scripts.files import follow_file
 from bencium_gates.readers.scripts.shell import FOLDER_OPTIONS, folder_option, locate, split_options
@@ -10,6 +11,7 @@ from bencium_gates.readers.scripts.walk import Walk
 from bencium_gates.readers.text import folder_of
 
 _WORKSPACE_OPTIONS = {"--workspace", "--filter", "-F"}
+_IN_EVERY_MEMBER = {"--workspaces", "--ws", "-r", "--recursive"}
 _SCRIPT_ALIASES = {"t": "test", "tst": "test"}
 _RUNS = ("run", "run-script")
 _EXECS = ("exec", "x")
@@ -39,15 +41,30 @@ def follow_scripts(walk: Walk, names: list[str], folder: str) -> None:
 
 def follow_manager(walk: Walk, program: str, arguments: list[str], folder: str) -> None:
     workspace_options = {*_WORKSPACE_OPTIONS, "-w"} if program == "npm" else _WORKSPACE_OPTIONS
+    arguments = ["--workspaces" if word == "-ws" else word for word in arguments]  # not `-w s`
     options, operands = split_options(arguments, FOLDER_OPTIONS | workspace_options, anywhere=True)
     folder = locate(folder, folder_option(options)) or ""
-    workspace = next(map(options.get, sorted(workspace_options & options.keys())), None)
-    if operands[:1] == ["workspace"] and operands[1:]:
-        workspace, operands = operands[1], operands[2:]
-    if workspace is not None and not (folder := _member(walk, workspace, folder)):
-        return
+    workspace, operands = _workspace(options, workspace_options, operands)
     if operands and not _is_built_in(program, operands[0]):
-        _follow_verb(walk, program, operands, folder)
+        for home in [folder] if workspace is None else _members(walk, workspace, folder):
+            _follow_verb(walk, program, operands, home)
+
+
+def _workspace(options: dict[str, str], naming: set[str], operands: list[str]) -> tuple[str | None, list[str]]:
+    """Which members are meant, and the other words. Yarn names them among its operands."""
+    if operands[:1] == ["workspace"] and operands[1:]:
+        return operands[1], operands[2:]
+    if operands[:1] == ["workspaces"]:
+        return "*", operands[2:] if operands[1:2] == ["foreach"] else operands[1:]
+    every = None if _IN_EVERY_MEMBER.isdisjoint(options) else "*"
+    return next(map(options.get, sorted(naming & options.keys())), every), operands
+
+
+def follow_task_runner(walk: Walk, program: str, arguments: list[str], folder: str) -> None:
+    """Any word may name a task, as in `turbo run lint test` and `nx run-many --targets=lint,test`."""
+    tasks = [task for word in arguments for task in re.split("[,=#]", word)]
+    for member in _members(walk, "*", folder):
+        follow_scripts(walk, tasks, member)
 
 
 def _follow_verb(walk: Walk, program: str, operands: list[str], folder: str) -> None:
@@ -81,8 +98,17 @@ def _is_built_in(program: str, verb: str) -> bool:
     return verb in ("", "install", "add") or (program, verb) == ("bun", "test")
 
 
-def _member(walk: Walk, workspace: str, folder: str) -> str:
-    """Nothing here can list folders, so a member given by name is looked for in the usual places."""
-    name = workspace.rpartition("/")[2]
-    places = [locate(folder, place) for place in (workspace, f"packages/{name}", f"apps/{name}")]
-    return next((place for place in places if place and walk.text(f"{place}/package.json")), "")
+def _members(walk: Walk, workspace: str, folder: str) -> list[str]:
+    """The packages that a path, a name or a pattern selects. pnpm's `a...` and `[since]` may mean any."""
+    pattern = "*" if re.search(r"\.\.\.|[!\[{]", workspace) else workspace.removeprefix("./")[:200]
+
+    def is_selected(member: str) -> bool:
+        name = str((parse_json(walk.text(f"{member}/package.json") or "") or {}).get("name"))
+        return any(
+            fnmatchcase(one, pattern) for one in (member.removeprefix(f"{folder}/"), name, name.partition("/")[2])
+        )
+
+    usual = (workspace, *(f"{home}/{workspace.rpartition('/')[2]}" for home in ("packages", "apps")))
+    places = [place for one in usual if (place := locate(folder, one)) and walk.text(f"{place}/package.json")]
+    below = (member for member in walk.members if not folder or member.startswith(f"{folder}/"))
+    return places[:1] or list(filter(is_selected, below))

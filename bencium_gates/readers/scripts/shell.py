@@ -70,6 +70,35 @@ def statements(text: str) -> list[Statement]:
     ]
 
 
+def starts_nothing(text: str) -> bool:
+    """Whether a command passes whatever the project does: it only assigns or prints, or waits for nothing."""
+    tokens = _tokens(text)
+    if tokens[-1].mark == "&":
+        return True
+    if re.search(r"\$\(|`|\$\{\w+:?\?", text):
+        return False
+    idle = {"export", "set", ":"} | (set() if ">" in text else {"echo", "printf"})
+    programs = (next(dropwhile(_ASSIGNMENT.match, token.words), ":") for token in tokens)
+    return idle.issuperset(programs)
+
+
+def needs_bash_4(text: str) -> bool:
+    """Whether more follows a `[[ ]]` or `(( ))` whose failure should end the script. Bash 3 goes on."""
+    tokens = _tokens(text)
+    tested = list(_tested(tokens))
+    last = max((at for at, token in enumerate(tokens) if token.words or token.mark == "done"), default=0)
+    return any(at < last and not tested[at] and tokens[at + 1].mark in (";", "\n") for at in _compound_ends(tokens))
+
+
+def _compound_ends(tokens: list[_ShellToken]) -> Iterator[int]:
+    opened = []
+    for at, token in enumerate(tokens):
+        if token.mark == "(":
+            opened.append(tokens[at + 1 : at + 2] == [token] and not tokens[at - 1].words)  # not `$((` or `for ((`
+        elif token.words[-1:] == ["]]"] or (token.mark == ")" and opened and opened.pop()):
+            yield at
+
+
 def commands(text: str, own_folder: str) -> list[list[str]]:
     """The simple commands, as unquoted words, with ["("] and [")"] round a subshell.
 

@@ -16,6 +16,7 @@ class Walk:
     def __init__(self, read: Callable[[str], bytes | None], follow: Callable[["Walk", list[str], str], None]) -> None:
         """`follow` is given the words of each command, and the folder that it runs in."""
         self.found: dict[tuple[str, str], str] = {}
+        self.members: list[str] = []  # the folders of a workspace that are worth following into
         self.packages: dict[str, dict[str, str]] = {}
         self.makefiles: dict[tuple[str, str], Makefile] = {}
         self.steps = 0

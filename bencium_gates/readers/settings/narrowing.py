@@ -86,7 +86,7 @@ def _loses_a_test(option: str, former: list[str], kept: list[str], before: Selec
 
 def _narrows(old: list[str], new: list[str]) -> bool:
     """An entry that gives way to an unrelated one is taken for a folder or extension that was renamed."""
-    lost = [entry for entry in old[:_MAX_ENTRIES] if not _is_covered(entry, new)]
+    lost = [entry for entry in sorted(set(old) - set(new))[:_MAX_ENTRIES] if not _is_covered(entry, new)]
     gained = [entry for entry in new[:_MAX_ENTRIES] if entry not in old]
     if not lost or not gained:
         return bool(lost)

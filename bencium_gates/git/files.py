@@ -34,6 +34,9 @@ def locked() -> Iterator[None]:
 def together() -> Iterator[None]:
     """Hold the work tree, and put back what was written if the block fails. Its command can then be run again."""
     global _before
+    if _before is not None:  # the outer block answers for it
+        yield
+        return
     with locked():
         _before = {}
         try:

@@ -19,6 +19,7 @@ START = {"requirements.in": "flask\n", "requirements.txt": COMPILED, "go.mod": G
         ({}, {"requirements.txt": COMPILED + "redis==5\n    # via flask\n"}),
         ({"requirements.in": None}, {"requirements.txt": COMPILED + "redis==5\n    # via flask\n"}),
         ({}, {"go.mod": GO_MOD + INDIRECT}),
+        ({"go.mod": "module m\n"}, {"go.mod": "module m\n" + INDIRECT}),
         ({}, {"go.mod": GO_MOD.replace("v1.0", "v1.1") + INDIRECT, "main.go": MAIN('r "x.io/redis/pool"')}),
         ({"go.mod": GO_MOD + INDIRECT}, {"main.go": MAIN('"x.io/redis"')}),
         ({"Pipfile": "[packages]\n"}, {"Pipfile": '[packages]\n[docs]\nRedis = "*"\n'}),

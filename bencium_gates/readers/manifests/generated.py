@@ -39,7 +39,7 @@ def _read(path: str, data: bytes | None) -> Manifest:
 def _has_cause(path: str, read: Mapping[str, tuple[Manifest, Manifest]], tree: Tree) -> bool:
     """Whether a requirement that could bring others has changed, here or where they are declared."""
     old, new = read[path]
-    if any(new.pins.get(name) != pin for name, pin in old.pins.items()) or not old.pins:
+    if any(new.pins.get(name) != old.pins.get(name) for name in ("", *old.pins)):
         return True
     if new.is_annotated and new.pins.keys() - old.pins.keys() - new.brought:
         return True  # one that is declared, or else one that is refused itself

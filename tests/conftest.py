@@ -4,11 +4,24 @@ import sys
 from pathlib import Path
 
 import pytest
+from github_support import serving_github
 from hypothesis import settings
 from site_support import serving
 from support import LENIENT, POLICY, ROOT, STRICT, TESTS, Project
 
-OUTSIDE = ("GIT_", "GITHUB_", "CI_", "PRE_COMMIT", "GH_", "CLAUDECODE", "AI_AGENT", "CODEX_", "GEMINI_", "COPILOT_")
+OUTSIDE = (
+    "BENCIUM_TOKEN",
+    "GIT_",
+    "GITHUB_",
+    "CI_",
+    "PRE_COMMIT",
+    "GH_",
+    "CLAUDECODE",
+    "AI_AGENT",
+    "CODEX_",
+    "GEMINI_",
+    "COPILOT_",
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -89,4 +102,10 @@ def published(tmp_path_factory, isolated):
 def site(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with serving(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def github():
+    with serving_github() as running:
         yield running

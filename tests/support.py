@@ -141,6 +141,10 @@ class Project:
         assert result.ok, result
         return result
 
+    def with_clock(self, clock, *args, **options):
+        """On a machine whose clock is as faketime spells it, such as -10m."""
+        return self.run("faketime", "-f", clock, PROGRAM, *args, env={"NO_FAKE_STAT": "1", **options.pop("env", {})})
+
     def converse(self, args, *exchanges):
         """Run on a pseudo-terminal, answering each prompt in turn. Returns the exit code."""
         child = pexpect.spawn(PROGRAM, args, cwd=self.path, encoding="utf-8", timeout=60)

@@ -19,9 +19,8 @@ from bencium_gates.core.errors import Refusal
 from bencium_gates.core.fix import Fix, ours, then
 from bencium_gates.core.text import listed
 from bencium_gates.engine.requests import open_requests
-from bencium_gates.formats.paths import ARCHIVE, TASKS
 from bencium_gates.formats.plans import read_plan_digest
-from bencium_gates.formats.tasks import read_tasks, with_tick
+from bencium_gates.formats.tasks import read_tasks, tasks_path, with_tick
 from bencium_gates.git import files, worktree
 from bencium_gates.readers.tests.stubs import added_stubs
 from bencium_gates.receipts.done import Done, DoneFacts
@@ -50,7 +49,7 @@ def command(name: str | None, keep_stub: tuple[str, ...], refactor: bool, commit
     plan = planning.choose(project, name)
     with refusals.remembered(project, plan, (*plan.step("done").command, *["--refactor"] * refactor)):
         facts = _judge(project, plan, keep_stub, refactor)
-    with files.locked():
+    with files.together():
         receipt = _close(Recorder(project, key), plan, facts)
         project.stage(f"chore: finish {plan.plan.title}" if commit else None)
     first = () if commit else ("git", "commit", "-m", "chore: finish the plan")
@@ -124,13 +123,12 @@ def _close(recorder: Recorder, plan: OpenPlan, facts: DoneFacts) -> Done:
     if read_plan_digest(project.disk, plan.path) != plan.digest:
         raise Refusal("it changed while its test ran", plan.step("done"), path=plan.path)
     is_mine, has_task = planning.current_path(project) == plan.path, bool(read_tasks(project.disk).open)
-    files.check_writable(TASKS if has_task else ARCHIVE)
     facts["archived"] = archive.next_path(project, f"plan-{plan.slug}")
-    receipt = recorder.permit(Done, plan.path, plan.digest, facts)
     project.write(facts["archived"], project.disk.read(plan.path) or b"")
-    project.remove(plan.path)
     if has_task:
-        project.edit(TASKS, lambda data: with_tick(data, plan.plan.title))
+        project.edit(tasks_path(project.disk), lambda data: with_tick(data, plan.plan.title))
+    receipt = recorder.permit(Done, plan.path, plan.digest, facts)  # late, as from here on the plan is closed
+    project.remove(plan.path)
     if is_mine:
         project.set_phase("test", task="")
     return receipt

@@ -4,13 +4,14 @@ import click
 
 from bencium_gates.actions.work import archive
 from bencium_gates.actions.work.project import Project
-from bencium_gates.actions.work.releases import newest
 from bencium_gates.cli.options import words
 from bencium_gates.cli.outcome import Outcome, verb
 from bencium_gates.core.fix import Fix
+from bencium_gates.engine.ledger import open_ledger
+from bencium_gates.formats.environments import PRODUCTION
 from bencium_gates.formats.paths import ARCHIVE
-from bencium_gates.receipts.deploy import Deploy
 from bencium_gates.receipts.rollback import Rollback
+from bencium_gates.receipts.standing import Standing
 
 
 @verb
@@ -25,9 +26,9 @@ from bencium_gates.receipts.rollback import Rollback
 def command(title: str, trigger: str | None, **sections: str | None) -> Outcome:
     """Write a post-mortem to the archive."""
     project = Project()
-    deploy, rollback = newest(project, Deploy), newest(project, Rollback)
-    if trigger is None and rollback and (deploy is None or rollback.time > deploy.time):
-        trigger = f"the rollback of {rollback.time[:10]}: {rollback.facts['reason']}"
+    last = Standing(open_ledger(project.repo), PRODUCTION, project.trust).last
+    if trigger is None and isinstance(last, Rollback):
+        trigger = f"the rollback of {last.time[:10]}: {last.facts['reason']}"
     path = archive.add_record(project, "retro", title, ARCHIVE, trigger=trigger or title, **sections)
     project.stage()
     step = None if all(sections.values()) else Fix("fill in its empty sections, then", ("git", "add", path))

@@ -39,5 +39,5 @@ def command(env: str, evidence: str | None, commit: bool, key: str | None) -> Ou
         receipt = verifying.conclude_smoke(entries, results)
     entries.keeper.push_queued()
     outcome = outcome_of(project, Smoke, results, receipt, environment.name)
-    project.stage(f"chore: record a {outcome.data['result']} smoke test" if commit else None)
+    project.stage(f"chore: record a {outcome.data['result']} smoke test" if commit else None, outcome.text)
     return outcome

@@ -67,7 +67,7 @@ def command(commit: bool, evidence: str | None, jobs: int, dry_run: bool, unatte
         receipt = conclude_verify(recorder, results, unattended)
     project.written += old_tests.uncommitted_grounds()
     outcome = outcome_of(project, Verify, results, receipt)
-    project.stage(f"chore: record a {outcome.data['result']} verify" if commit else None)
+    project.stage(f"chore: record a {outcome.data['result']} verify" if commit else None, outcome.text)
     if outcome.passed:
         project.advance("deploy", only_from=("test",))
     return outcome if commit else outcome._replace(next=Fix("", ("git", "commit", "-m", "chore: record verify")))

@@ -40,6 +40,7 @@ class DeployFacts(ActFacts):
     verify: NotRequired[str]
     smoke: NotRequired[str]
     origin: NotRequired[OriginFacts]
+    head: NotRequired[str]  # what was checked out; `commit` is the last that changed content
     limit: NotRequired[float]  # the seconds for which its start keeps other deploys out
     resume: NotRequired[str]  # that let it past a rollback
     offlineOver: NotRequired[str]  # made offline: the release that it took to be live, or nothing
@@ -51,6 +52,8 @@ Acted = TypeVar("Acted", bound=ActFacts)
 
 
 class Act(ContentReceipt[Acted]):
+    is_ordered_by_time = False
+
     @property
     def id(self) -> str:
         """The same for its start and its end."""

@@ -25,6 +25,7 @@ class PullFacts(TypedDict):
 
 class PullRequest(Receipt[PullFacts]):
     kind = "pull-request"
+    is_ordered_by_time = False
 
 
 def waiver_in(pull: PullFacts) -> ReviewFacts | None:

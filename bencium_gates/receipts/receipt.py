@@ -32,6 +32,7 @@ class Receipt(Generic[Facts]):
     kind: ClassVar[str]
     schema: ClassVar[str | None] = None  # if it is not named after the kind
     predicate_type: ClassVar[str | None] = None  # if it is not our own
+    is_ordered_by_time: ClassVar[bool] = True  # and not by its place in the ledger
 
     def __init__(self, tree: Tree, path: str, parsed: dict[str, Any]) -> None:
         self.tree, self.path, self.parsed = tree, path, parsed

@@ -18,6 +18,7 @@ class ResumeFacts(TypedDict):
 
 class Resume(Receipt[ResumeFacts]):
     kind = "resume"
+    is_ordered_by_time = False
 
     def doubt_under(self, policy: Policy) -> str | None:
         if self.is_relayed and Waiver.kind not in policy.relayed:

@@ -5,6 +5,7 @@ from functools import partial
 
 from bencium_gates.core.finding import Finding, Later, Occasion, Rule
 from bencium_gates.core.fix import Fix, Help, ours
+from bencium_gates.core.tree import Tree
 from bencium_gates.formats.acceptance import Row
 from bencium_gates.receipts.receipt import time_in_name
 from bencium_gates.receipts.rollback import Rollback
@@ -42,21 +43,27 @@ def _is_proved(hearing: Hearing, row: Row) -> bool:
 def _is_proved_later(hearing: Hearing, row: Row, later: Later) -> bool:
     proofs = _proof_of(row).intact(later.tree)
     if any(same.ticked and same.key == row.key for same in rows_in(later.tree, hearing)):
-        return _newest_word_passes(proofs, row, later)
+        return _newest_word_passes(proofs, row, later, hearing.change.old)
     # Proved once and honestly unticked since, as a rollback does: that must not block the fix.
     fresh = (proof for proof in proofs if not hearing.change.old.has(proof.path))
     return any(proof.row_verdict(row.text) and later.counts(proof) for proof in fresh)
 
 
-def _newest_word_passes(proofs: Iterator[Verify], row: Row, later: Later) -> bool:
+def _newest_word_passes(proofs: Iterator[Verify], row: Row, later: Later, before: Tree) -> bool:
     for proof in proofs:
         verdict = proof.row_verdict(row.text)
         if verdict is False:
             return False
         if verdict and later.counts(proof):
-            rollbacks = Rollback.paths(later.tree)[:1] if row.deployed else []
-            return all(time_in_name(path) <= time_in_name(proof.path) for path in rollbacks)
+            return not row.deployed or _still_speaks(proof, later, before)
     return False
+
+
+def _still_speaks(smoke: Verify, later: Later, before: Tree) -> bool:
+    """The audit does not see the ledger's rollbacks, so only a smoke test that came after the tick can vouch for it."""
+    if "environment" in smoke.facts:
+        return not before.has(smoke.path)
+    return all(time_in_name(path) <= time_in_name(smoke.path) for path in Rollback.paths(later.tree)[:1])
 
 
 def _advise(finding: Finding, occasion: Occasion) -> Help:

@@ -16,6 +16,7 @@ from bencium_gates.receipts.done import Done
 from bencium_gates.rules import plan_phase
 from bencium_gates.rules.approvals import approval_of, covering, digest_of_plan
 from bencium_gates.rules.hearing import Hearing
+from bencium_gates.rules.triggers import adds_a_dependency
 
 _HEADLINE = "source changed that no approved, open plan lists"
 _DEPLOYS = "an environment is added, or a deploy or rollback command changes"
@@ -38,7 +39,7 @@ def unlisted(hearing: Hearing) -> list[str]:
     approvals = covering(hearing)
     while paths and (approval := next(approvals, None)):
         paths = [path for path in paths if not approval.lists(path)]
-    return [path for path in paths if not _is_mechanical(hearing.change, path)]
+    return [path for path in paths if not _is_mechanical(hearing.change, path) or adds_a_dependency(hearing, path)]
 
 
 def needing_a_plan(hearing: Hearing) -> list[str]:

@@ -113,16 +113,26 @@ def test_a_damaged_receipt_is_an_error_that_names_it(verified, damage, cause):
     assert all(result.code == 2 and path in result.err and cause in result.err for result in results)
 
 
-def test_a_receipt_from_the_future_is_an_error_until_it_is_waived_away(verified):
-    path = verified.rewrite_receipt(verified.receipts("verify")[0], time=hours_from_now(2))
+@pytest.mark.parametrize("hours", [2, 2000])
+def test_a_pass_from_the_future_counts_but_hides_no_later_failure(verified, hours):
+    verified.rewrite_receipt(verified.receipts("verify")[0], time=hours_from_now(hours))
     verified.sneak()
-    result = verified.gates("deploy-gate")
-    assert result.code == 2 and "dated in the future" in result.err
-    verified.stage({path: None})
-    verified.waive()
-    verified.commit()
+    assert verified.gates("deploy-gate").rules == []
+    verified.write({".git/broken": ""})
+    verified.gates("verify", "--commit")
+    assert verified.gates("deploy-gate").rules == ["deploy/failed"]
+    verified.write({".git/broken": None})
     verified.must("verify", "--commit")
-    assert verified.gates("deploy-gate").ok
+    assert verified.gates("deploy-gate").rules == []
+
+
+def test_a_pass_does_not_overrule_a_failure_that_it_never_saw(verified):
+    other = verified.clone("other")
+    other.write({".git/broken": ""})
+    other.gates("verify", "--commit")
+    verified.must("verify", "--commit")
+    verified.git("pull", "--quiet", "--no-rebase", "--no-edit", str(other.path))
+    assert verified.gates("deploy-gate").rules == ["deploy/failed"]
 
 
 def test_bad_yaml_names_the_file_and_the_cause(verified):
@@ -134,22 +144,6 @@ def test_bad_yaml_names_the_file_and_the_cause(verified):
         result = verified.gates("verify")
         assert result.code == 2 and path in result.err and cause in result.err
         verified.git("reset", "--quiet", "--hard", "HEAD~")
-
-
-def test_rolled_back_content_stays_shut_until_a_person_verifies_it(verified):
-    verified.must("deploy", "--commit")
-    deployed = verified.head
-    verified.commit({"README.md": "# Newer, and never deployed\n"})
-    verified.must("rollback", "Checkout is down", "--yes", "--commit")
-    assert verified.gates("deploy-gate").rules == ["deploy/stale"]
-    verified.git("checkout", deployed, "--", "README.md")
-    verified.commit()
-    assert verified.gates("deploy-gate").rules == ["deploy/rolled-back"]
-    verified.must("verify", "--commit", "--unattended")
-    assert verified.gates("deploy-gate").rules == ["deploy/rolled-back"]
-    verified.must("verify", "--commit")
-    verified.must("verify", "--commit", "--unattended")
-    assert verified.gates("deploy-gate").rules == []
 
 
 class TestOverride:
@@ -181,4 +175,10 @@ class TestOverride:
 
     def test_a_rollback_ends_it(self, overridden):
         overridden.must("rollback", "Worse", "--yes", "--commit")
-        assert overridden.gates("deploy-gate", "--allow-override").rules == ["deploy/rolled-back"]
+        assert overridden.gates("deploy-gate", "--allow-override").rules == [
+            "deploy/no-receipt",
+            "deploy/rolled-back",
+        ]
+        overridden.waive("--deploy")
+        overridden.commit()
+        assert "OVERRIDDEN" in overridden.must("deploy-gate", "--allow-override").out

@@ -22,8 +22,8 @@ def test_a_whole_release_and_its_rollback(gated, site):
     site.failures_left = 2
     gated.must("deploy", "--commit")
     assert site.page == "Shop 1" and LIVE_TICK in gated.read("ACCEPTANCE.md")
-    assert gated.facts("deploy")["health"]["tries"] == 3
-    first = gated.facts("deploy")["commit"]
+    assert gated.entries()[-1]["health"]["tries"] == 3
+    first = gated.entries()[-1]["commit"]
 
     gated.commit({"index.html": "Shop 2"})
     assert gated.gates("deploy").rules == ["deploy/stale"] and site.page == "Shop 1"
@@ -42,15 +42,17 @@ def test_a_whole_release_and_its_rollback(gated, site):
 
 
 def assert_failed(project, result, stage):
-    facts = project.facts("deploy")
+    facts = project.entries()[-1]
     assert (result, facts["result"], facts["stage"]) == (1, "FAILED", stage)
-    assert "[x] [deployed] Nobody" not in project.read("ACCEPTANCE.md") and project.receipts("rollback") == []
+    assert "[x] [deployed] Nobody" not in project.read("ACCEPTANCE.md") and all(
+        entry["kind"] != "rollback" for entry in project.entries()
+    )
 
 
 def test_a_failing_command_leaves_a_receipt_no_tick_and_no_child(gated, site):
     prepare(gated, site, ROWS + "\n- [x] [deployed] Nobody knows now\n", cmd="sleep 100 & echo $! > .git/child; exit 7")
     assert_failed(gated, gated.gates("deploy", "--commit").code, "command")
-    assert gated.facts("deploy")["run"]["exit"] == 7 and site.health_requests == 0
+    assert gated.entries()[-1]["run"]["exit"] == 7 and site.health_requests == 0
     assert not is_running(int(gated.read(".git/child")))
 
 
@@ -83,7 +85,7 @@ def test_an_interruption_at_any_stage(gated, site, stage, sent):
             time.sleep(0.02)
         deploy.send_signal(sent)
     assert_failed(gated, deploy.returncode, stage)
-    assert gated.facts("deploy")["interrupted"] and not is_running(int(gated.read(".git/child")))
+    assert gated.entries()[-1]["interrupted"] and not is_running(int(gated.read(".git/child")))
     assert LIVE_TICK not in gated.read("ACCEPTANCE.md")
 
 
@@ -101,15 +103,15 @@ def test_deploy_runs_nothing_past_a_dirty_tree_a_red_audit_or_a_known_failure(ga
     gated.write({"index.html": "Shop, edited"})
     assert gated.gates("deploy").code == 2
     gated.discard()
-    gated.write({"../previous.html": ""})
-    gated.must("rollback", "Not committed", "--yes")
+    gated.write({"../broken": "grep() { false; }"})
+    assert gated.gates("verify", env={"BASH_ENV": "../broken"}).code == 1
     assert "are not committed" in gated.gates("deploy").err
     gated.discard()
     gated.sneak({"Dockerfile": "FROM scratch\n"})
     gated.git("switch", "--quiet", "--create", "side")
     gated.must("verify", "--commit")
     assert gated.gates("deploy").rules == ["decision/missing"]
-    assert site.page == "" and gated.receipts("deploy") == []
+    assert site.page == "" and gated.entries() == []
 
 
 def test_no_gate_blocks_a_rollback(strict):
@@ -168,7 +170,7 @@ class TestReceiptsGetHome:
         gated.git("push", "--quiet")
         runner.must("push-receipts")
         gated.git("pull", "--quiet")
-        assert len(gated.receipts("deploy")) == 1 and gated.read("src/app.py") == "x = 2\n"
+        assert len(gated.receipts("verify")) == 1 and gated.read("src/app.py") == "x = 2\n"
 
     def test_beside_a_protected_branch_where_report_status_and_rollback_find_them(self, gated, remote):
         self.protect(remote, "*/main")
@@ -179,16 +181,16 @@ class TestReceiptsGetHome:
         assert [event["verify"]["result"] for event in timeline] == ["PASSED", "PASSED"]
         assert gated.must("status", "--json").json["last_deploy"]["passed"]
         gated.must("rollback", "Down", "--yes")
-        assert gated.facts("rollback")["deploy"] == timeline[0]["receipt"]
-        gated.must("push-receipts")
+        assert gated.entries()[-1]["deploy"] == timeline[0]["receipt"]
         runner = remote.clone("third")
         runner.must("verify", "--commit", "--unattended")
         assert runner.gates("deploy-gate").rules == ["deploy/rolled-back"]
 
     def test_or_loudly_nowhere(self, remote):
+        runner = self.run_in_ci(remote)
         self.protect(remote, "*")
-        result = self.run_in_ci(remote).gates("push-receipts")
-        assert result.code == 1 and '"kind": "deploy"' in result.err and "could not be pushed" in result.err
+        result = runner.gates("push-receipts")
+        assert result.code == 1 and '"kind": "verify"' in result.err and "could not be pushed" in result.err
 
 
 def test_what_is_not_committed_stays_out_of_receipts(gated):
@@ -196,21 +198,14 @@ def test_what_is_not_committed_stays_out_of_receipts(gated):
     gated.gates("smoke", "--commit", env={"DEPLOY_URL": "https://bot:private@localhost/"})
     gated.write({CONFIG: "rollback:\n  cmd: TOKEN=private true\n"})
     gated.must("rollback", "Down", "--yes", "--commit")
-    assert gated.receipts("smoke") and not gated.try_git("grep", "private", "HEAD").ok
+    assert gated.receipts("smoke") and not gated.try_git("grep", "private", "HEAD", "bencium-receipts").ok
 
 
-@pytest.mark.parametrize("newer_branches", [0, 12])
-def test_a_rollback_names_a_deploy_that_is_fetched_but_not_pulled(gated, newer_branches):
+def test_a_rollback_names_a_deploy_that_this_clone_has_not_fetched(gated):
     gated.configure(deploy={"cmd": "true"}, rollback={"cmd": "true"})
     runner = gated.add_remote().clone("ci")
     runner.commit({"src/app.py": "x = 2\n"})
     runner.must("verify", "--commit")
-    runner.must("deploy", "--commit")
-    runner.git("push")
-    gated.git("fetch")
-    for number in range(newer_branches):
-        later = f"GIT_COMMITTER_DATE=2099-01-01T00:00:00Z git commit-tree -p HEAD -m {number} 'HEAD^{{tree}}'"
-        assert gated.shell(f'git branch busy-{number} "$({later})"').ok
+    deploy = runner.must("deploy", "--json").json["receipt"]
     gated.must("rollback", "Down", "--yes", "--commit")
-    gated.git("pull", "--rebase")
-    assert gated.gates("deploy-gate").rules == ["deploy/rolled-back"]
+    assert gated.entries()[-1]["deploy"] == deploy and runner.gates("deploy-gate").rules == ["deploy/rolled-back"]

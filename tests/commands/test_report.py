@@ -40,9 +40,8 @@ def test_a_release_has_its_whole_trail(released):
 
 
 def test_a_reverted_record_still_shows(released):
-    released.git("revert", "--no-edit", "HEAD~")
-    assert released.receipts("deploy") == []
-    assert released.must("report", "--json").json["timeline"][0]["removed"] is True
+    released.sneak(dict.fromkeys(released.receipts("waiver")))
+    assert released.must("report", "--json").json["timeline"][0]["waivers"][0]["removed"] is True
 
 
 def test_source_with_no_plan_is_listed_even_where_none_was_required(gated):
@@ -52,15 +51,16 @@ def test_source_with_no_plan_is_listed_even_where_none_was_required(gated):
 
 def test_what_was_live_on_a_day(gated):
     gated.configure(deploy={"cmd": "true"}, rollback={"cmd": "true"})
+    need("faketime")
     commits = []
     for kind, day in (("deploy", "03-01"), ("deploy", "03-03"), ("rollback", "03-05")):
         if kind == "deploy":
-            gated.commit({"src/app.py": day})
+            commits.append(gated.commit({"src/app.py": day}))
             gated.must("verify", "--commit")
-            commits.append(gated.head)
-        gated.must(*(["deploy"] if kind == "deploy" else ["rollback", "Down", "--yes"]))
-        gated.rewrite_receipt(gated.receipts(kind)[-1], time=f"2026-{day}T12:00:00.000000Z")
-        gated.commit()
+        words = ["deploy"] if kind == "deploy" else ["rollback", "Down", "--yes"]
+        assert gated.with_clock(f"@2026-{day} 12:00:00", *words).ok
+    between = gated.must("report", "--json", "--since", "2026-03-02", "--until", "2026-03-03").json
+    assert [row["commit"] for row in between["changes"]] == commits[1:] and len(between["timeline"]) == 1
     for day, live in (
         ("02-28", []),
         ("03-02", [0]),

@@ -36,7 +36,8 @@ def test_checks_as_people_write_them(written, commands):
 
 def test_a_comment_after_a_quoted_value_switches_nothing_off():
     read = config('\ufeffdeploy:\r\n  cmd: "./ship"  # careful\r\n  url: "{{deploy_url}}"\r\n')
-    assert (read.deploy, read.url, read.health_tries, read.health_interval) == ("./ship", None, 6, 10)
+    production = read.environments["production"]
+    assert (read.deploy, read.url, production.health_tries, production.health_interval) == ("./ship", None, 6, 10)
 
 
 def test_a_policy_in_any_letter_case():

@@ -15,6 +15,7 @@ from bencium_gates.formats.blocks import marked, with_block
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.json_file import load_json
 from bencium_gates.formats.paths import CONFIG, MEMORY, POLICY, STATE, TASKS
+from bencium_gates.formats.tasks import tasks_path
 from bencium_gates.formats.templates import render
 from bencium_gates.formats.yaml_file import load_yaml
 from bencium_gates.git import branches, files, settings
@@ -95,8 +96,9 @@ class Kit:
     def write_documents(self) -> None:
         if not any(name.lower().partition(".")[0] == "readme" for name in self._disk.names("")):
             self._create("README.md", "templates/README.md")
-        for name in ("PRD.md", "ARCHITECTURE.md", TASKS):
+        for name in ("PRD.md", "ARCHITECTURE.md"):
             self._create(name, f"templates/{name}")
+        self._create(tasks_path(self._disk), f"templates/{TASKS}")
         for name in ("memory", "rules", "conventions", "glossary", "constraints"):
             self._create(f".harness/{name}.md", f"templates/{name}.md")
         self._write_checklist()

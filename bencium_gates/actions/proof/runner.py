@@ -15,6 +15,7 @@ from typing import NamedTuple, Self
 
 import psutil
 
+from bencium_gates.actions.proof.bash import bash_arguments
 from bencium_gates.cli.progress import Progress
 from bencium_gates.formats.config import Config
 from bencium_gates.formats.environments import Environment
@@ -71,7 +72,7 @@ class _Process:
             stdin.write(job.stdin)
             stdin.seek(0)
             self.child = subprocess.Popen(
-                ["bash", "-e", "-o", "pipefail", "-c", job.cmd],
+                bash_arguments(job.cmd, must_run=job.label == "rollback"),
                 stdin=stdin,
                 stdout=self._answer if job.answers else self._log,
                 stderr=self._log,

@@ -66,6 +66,7 @@ class Shipment:
         optional = {
             "override" if release.override else "verify": release.basis and release.basis.path,
             "resume": resume and resume.path,
+            "head": release.commit,
             "ungated": list(shut_by),
             "target": environment.target,
             "url": environment.url,

@@ -83,7 +83,7 @@ def _lines(results: Results) -> Iterator[str]:
     for check in (check for check in results.checks if check.reason):
         yield f"fail  check {check.check.name}: {check.reason}"
         yield from _only_in_the_report(check)
-    yield from (joined(f"{row.status}  {row.row.text}", row.reason, by=": ") for row in results.rows)
+    yield from (joined(f"{row.status}  {row.row.name}", row.reason, by=": ") for row in results.rows)
     yield from (f"fail  {problem}" for problem in results.problems)
 
 

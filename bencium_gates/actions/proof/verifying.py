@@ -1,20 +1,21 @@
 """What `verify`, `smoke` and a re-run share: a receipt for their results, and ticks to match it."""
 
-from collections.abc import Mapping
 from typing import TypeVar
 
-from bencium_gates.actions.proof import attesting
+from bencium_gates.actions.proof import attesting, ticking
 from bencium_gates.actions.proof.checking import run_checks
 from bencium_gates.actions.proof.results import Results
 from bencium_gates.actions.proof.runner import Runner
 from bencium_gates.actions.work.entries import Entries
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
-from bencium_gates.formats.acceptance import read_rows, rows_to_prove, with_ticks
+from bencium_gates.formats.acceptance import read_rows, rows_to_prove
 from bencium_gates.formats.attestations import Attestations
+from bencium_gates.formats.digest import descriptors
 from bencium_gates.formats.environments import PRODUCTION
+from bencium_gates.formats.paths import CONFIG
 from bencium_gates.receipts.smoke import Smoke
-from bencium_gates.receipts.verify import Verify
+from bencium_gates.receipts.verify import Verify, VerifyFacts
 
 V = TypeVar("V", bound=Verify)
 
@@ -34,7 +35,7 @@ def smoke(project: Project, runner: Runner, attestations: Attestations) -> Resul
 
 
 def conclude_verify(recorder: Recorder, results: Results, unattended: bool) -> Verify:
-    project, facts = recorder.project, results.facts()
+    project, facts = recorder.project, _facts(recorder.project, results)
     facts["follows"] = [one.path for one in Verify.intact(project.disk, project.digest) if not one.passed]
     if unattended:
         facts["unattended"] = True
@@ -44,31 +45,26 @@ def conclude_verify(recorder: Recorder, results: Results, unattended: bool) -> V
 def conclude_smoke(entries: Entries, results: Results) -> Smoke:
     """Every smoke test is in the ledger. Production's is in the work tree too, as the proof of its ticks."""
     recorder = entries.recorder
-    receipt = entries.witness(Smoke, recorder.project.digest, results.facts())
+    receipt = entries.witness(Smoke, recorder.project.digest, _facts(recorder.project, results))
     return (
         _with_ticks(recorder.project, recorder.keep(receipt), results) if entries.environment == PRODUCTION else receipt
     )
 
 
+def _facts(project: Project, results: Results) -> VerifyFacts:
+    facts = results.facts()
+    facts["configuration"] = [*descriptors(project.committed, CONFIG, project.policy.acceptance_file)]
+    return facts
+
+
 def _with_ticks(project: Project, receipt: V, results: Results) -> V:
     # A tick that the gates would not accept from this receipt would make it impossible to commit.
     may_tick = not results.objections and project.trust.counts(receipt)
-    _set_ticks(
-        project, {result.row.key: may_tick and bool(receipt.row_verdict(result.row.text)) for result in results.rows}
-    )
+    ticks = {result.row.key: may_tick and bool(receipt.row_verdict(result.row.text)) for result in results.rows}
+    ticking.set_ticks(project, ticks, keep=ticking.never_proved(results, project, type(receipt)))
     return receipt
 
 
 def untick_deployed(project: Project) -> None:
     rows = read_rows(project.disk, project.policy.acceptance_file)
-    _set_ticks(project, {row.key: False for row in rows if row.deployed})
-
-
-def _set_ticks(project: Project, ticks: Mapping[tuple[str, bool], bool]) -> None:
-    path = project.policy.acceptance_file
-    if project.disk.has(path):
-        project.edit(path, lambda data: with_ticks(data, ticks))
-        # An earlier run, or a person, may have set the same ticks without committing them.
-        committed = {row.key: row.ticked for row in read_rows(project.committed, path)}
-        if path not in project.written and any(committed.get(key, tick) != tick for key, tick in ticks.items()):
-            project.written.append(path)
+    ticking.set_ticks(project, {row.key: False for row in rows if row.deployed})

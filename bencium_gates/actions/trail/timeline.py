@@ -68,7 +68,10 @@ class Timeline:
         receipts = (
             trail.receipts.get(path) for path in (facts.get("verify") or facts.get("override") or "", deploy.path)
         )
-        places = (trail.position.get(deploy.commit or ""), *(kept.position for kept in receipts if kept))
+        places = (
+            *map(trail.position.get, (facts.get("head", ""), deploy.commit or "")),
+            *(kept.position for kept in receipts if kept),
+        )
         return next((place + 1 for place in places if place is not None), None)
 
     def _rollback(self, rollback: Rollback) -> Data:

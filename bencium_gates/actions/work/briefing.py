@@ -8,8 +8,8 @@ from bencium_gates.actions.work.project import Project
 from bencium_gates.core.text import inert
 from bencium_gates.formats.acceptance import read_rows
 from bencium_gates.formats.memory import split_handoff
-from bencium_gates.formats.paths import ARCHIVE, MEMORY, TASKS
-from bencium_gates.formats.tasks import read_tasks
+from bencium_gates.formats.paths import ARCHIVE, MEMORY
+from bencium_gates.formats.tasks import read_tasks, tasks_path
 from bencium_gates.formats.text import decode
 
 _NEWEST_ENTRIES = 3
@@ -40,7 +40,7 @@ def _parts(project: Project) -> Iterator[Excerpt]:
     yield Excerpt("Memory", MEMORY, (disk.parsed(MEMORY, split_handoff) or ("", ""))[1])
     for title, path in _whole_files(project):
         yield Excerpt(title, path, disk.parsed(path, decode) or "")
-    yield Excerpt("Now", TASKS, "\n".join(f"- {task.title}" for task in read_tasks(disk).open))
+    yield Excerpt("Now", tasks_path(disk), "\n".join(f"- {task.title}" for task in read_tasks(disk).open))
     unticked = (f"- {'[deployed] ' * row.deployed}{row.text}" for row in read_rows(disk, checklist) if not row.ticked)
     yield Excerpt("Unticked rows", checklist, "\n".join(unticked))
 

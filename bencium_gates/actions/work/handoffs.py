@@ -44,7 +44,7 @@ def read(project: Project, path: str) -> str:
 
 
 def write(project: Project, block: str) -> str:
-    with files.locked():
+    with files.together():
         earlier = _own_files(project)
         if not earlier and sharing.may_edit(project, MEMORY):
             project.edit(MEMORY, lambda data: with_handoff(data or b"# Memory\n", block))

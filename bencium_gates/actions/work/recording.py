@@ -1,7 +1,6 @@
 """Makes receipts, signs them, and writes them to the work tree."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -21,7 +20,7 @@ from bencium_gates.hosts import current_run_address
 from bencium_gates.hosts.agents import current_agent
 from bencium_gates.receipts import KINDS
 from bencium_gates.receipts.receipt import Receipt, time_in_name
-from bencium_gates.receipts.signing import sign
+from bencium_gates.receipts.signing import own_key, sign
 from bencium_gates.receipts.trust import Trust
 from bencium_gates.receipts.waiver import Waiver
 
@@ -88,7 +87,8 @@ class Recorder(NamedTuple):
         facts: Mapping[str, object],
         signed: Callable[[bytes], bytes | None],
     ) -> R:
-        project, when = self.project, _next_moment(self.project.disk)
+        project, now = self.project, datetime.now(UTC)
+        when = f"{_after_newest(now, project.disk) if kind.is_ordered_by_time else now:%Y-%m-%dT%H:%M:%S.%fZ}"
         common = {"time": when, "by": settings.user(), "tool": f"{NAME} {__version__}"}
         hints = {"commit": project.head, "agent": current_agent(), "ciRun": current_run_address()}
         common |= {name: value for name, value in hints.items() if value}
@@ -99,9 +99,7 @@ class Recorder(NamedTuple):
 
     def _signature(self, kind: str, data: bytes) -> bytes | None:
         """By the key that was given, or by git's SSH signing key where the policy lists this kind."""
-        key = self.key
-        if not key and self.project.policy.asks_to_sign(kind) and settings.get("gpg.format") == "ssh":
-            key = settings.get("user.signingKey")
+        key = self.key or (own_key() if self.project.policy.asks_to_sign(kind) else None)
         return sign(data, kind, key) if key else None
 
 
@@ -110,12 +108,15 @@ def files_of(receipt: Receipt[Any]) -> dict[str, bytes]:
     return {path: data for path in (f"{receipt.path}.sig", receipt.path) if (data := receipt.tree.read(path))}
 
 
-def _next_moment(disk: Tree) -> str:
+def _after_newest(now: datetime, disk: Tree) -> datetime:
     """Now, or just after the newest receipt here: this machine's clock may be behind the one that wrote that."""
-    now = moment = datetime.now(UTC)
     names = (name for kind in KINDS for name in disk.names(f"{RECEIPTS}/{kind}") if name.endswith(".json"))
     latest = f"{now + _CLOCK_AHEAD:%Y%m%dT%H%M%S}"
-    with suppress(ValueError):  # there is none, or its name is not ours
-        newest = max(stamp for stamp in map(time_in_name, names) if stamp < latest)
-        moment = max(now, datetime.fromisoformat(newest.removesuffix(".json")) + timedelta(microseconds=1))
-    return moment.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    try:
+        newest = datetime.fromisoformat(
+            max(stamp for stamp in map(time_in_name, names) if stamp < latest).removesuffix(".json")
+        )
+    except ValueError:  # there is none, or its name is not ours
+        return now
+    # By an amount that differs each time, or two clones would take the same name.
+    return now if now > newest else newest + timedelta(microseconds=now.microsecond + 1)

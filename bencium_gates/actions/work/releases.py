@@ -5,12 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from bencium_gates.actions.proof.releasing import verdict_on
-from bencium_gates.actions.work.project import Project
 from bencium_gates.core.fix import Fix
 from bencium_gates.core.text import count
-from bencium_gates.engine.ledger import open_ledger
 from bencium_gates.engine.release import Release
-from bencium_gates.formats.environments import PRODUCTION, Environment
+from bencium_gates.formats.environments import Environment
 from bencium_gates.formats.paths import RECEIPTS
 from bencium_gates.git import history
 from bencium_gates.git.history import TooShallow
@@ -18,7 +16,6 @@ from bencium_gates.git.process import git
 from bencium_gates.receipts.deploy import Deploy
 from bencium_gates.receipts.ledger import Ledger
 from bencium_gates.receipts.rollback import Rollback
-from bencium_gates.receipts.standing import A, Standing
 from bencium_gates.rules import CLEARED_BY_RESUME, RULES
 from bencium_gates.rules.deploy.rolled_back import holds
 
@@ -93,7 +90,3 @@ def _distance(ahead: int | None) -> str:
     if ahead is None:
         return "HEAD is on another line"
     return f"HEAD is {count(ahead, 'commit')} ahead" if ahead else "HEAD is the same"
-
-
-def newest(project: Project, kind: type[A]) -> A | None:
-    return next(Standing(open_ledger(project.repo), PRODUCTION, project.trust).acts(kind), None)

@@ -46,13 +46,13 @@ def tests(count):
 
 
 class History:
-    def __init__(self, stream, key):
-        self.stream, self.key, self.clock = stream, key, START
+    def __init__(self, stream, key, branch="main"):
+        self.stream, self.key, self.branch, self.clock = stream, key, branch, START
 
     def commit(self, message, files):
         self.clock += 600
         write = self.stream.write
-        write(f"commit refs/heads/main\ncommitter Dev <dev@example.com> {self.clock} +0000\n".encode())
+        write(f"commit refs/heads/{self.branch}\ncommitter Dev <dev@example.com> {self.clock} +0000\n".encode())
         write(f"data {len(message)}\n{message}\n".encode())
         for path, content in files.items():
             data = content.encode() if isinstance(content, str) else content

@@ -17,7 +17,7 @@ SHAPES = {
     "signed": (1000, 500, 10, 1, 1),
     "large": (100_000, 1000, 20, 2, 0),
 }
-PARTS = ("history", "hooks", "commits", "commands", "limits")
+PARTS = ("history", "hooks", "commits", "commands", "ledger", "limits")
 STAGES = "-t pre-commit -t prepare-commit-msg -t commit-msg"
 EDIT = 'echo "value = $RANDOM$RANDOM" > bench/app.py; git add bench'
 EDIT_TEST = 'sed -i.old "2s/==.*/== $RANDOM$RANDOM/" bench/test_app.py; rm bench/*.old; git add bench'
@@ -132,17 +132,33 @@ def commands(name, folder, _):
         ours("deploy --commit"),
         ours("smoke --commit"),
         ours("rollback Slow --yes --commit"),
+        ours("resume Fixed --by Lead"),
         ours("waive --deploy Timing --by Lead", exits=ANY_VERDICT),
         ours("loop -- true"),
         ours("replay", f"{EDIT_TEST}; {commit}"),
         ours("approve --staged Typo --by Lead", "echo 'x = 1' > typo.py; git add typo.py"),
-        ours("install", commit),
+        ours("request Later", f"{commit}; git switch -qc asking; echo 'x = 2' > typo.py; git add typo.py"),
+        ours("audit --summary", commit, ANY_VERDICT),
+        ours("install", "git switch -q main"),
         ours("doctor", exits=ANY_VERDICT),
         ours("uninstall"),
         ours("report"),
+        ours("report --csv"),
         ours("init --hooks native"),
     ]
     table(f"Commands, {name}", folder, cases, 1, warm_up=False)
+
+
+def ledger(name, folder, rounds):
+    """In copies with no remote, so that no fetch is timed."""
+    cases = []
+    for size in (10, 10_000):
+        copy = f"{folder}-{size}"
+        shell(".", f"git clone -q {folder} {copy}; cd {copy}; git remote remove origin; bencium-gates verify --commit")
+        shell(copy, shlex.join([sys.executable, f"{ROOT}/benchmarks/ledgers.py", str(size)]))
+        verbs = ("deploy-gate", "status", "deploy --record --commit")
+        cases += [Case(f"`{verb}`, {size:,} entries", f"env -C {copy} bencium-gates {verb}") for verb in verbs]
+    table(f"The ledger, {name}", folder, cases, max(3, rounds // 3))
 
 
 def limits(name, folder, _):
@@ -188,8 +204,8 @@ def main():
             if name == "signed":
                 shell(folder, f"git config gpg.format ssh; git config user.signingKey {folder}.key")
             prepare(folder)
-            for part in {"records": [commands], "signed": [hooks]}.get(name, [hooks, commits, commands, limits]):
-                if part.__name__ in options.parts and (part is not limits or name == "small"):
+            for part in {"records": [commands], "signed": [hooks]}.get(name, [hooks, commits, ledger, commands, limits]):
+                if part.__name__ in options.parts and (part not in (ledger, limits) or name == "small"):
                     part(name, folder, options.rounds)
 
 

@@ -64,8 +64,12 @@ class GitHub:
         ends = {"base": (base, target, REPOSITORY), "head": (head, "work", f"{author}/shop" if fork else REPOSITORY)}
         self.pulls[number] = {
             **{end: {"sha": sha, "ref": ref, "repo": {"full_name": name}} for end, (sha, ref, name) in ends.items()},
-            "number": number, "title": "Raise the fee", "html_url": f"https://example.com/pull/{number}",
-            "user": user(author), "merged_at": None, "assignees": [],
+            "number": number,
+            "title": "Raise the fee",
+            "html_url": f"https://example.com/pull/{number}",
+            "user": user(author),
+            "merged_at": None,
+            "assignees": [],
         }
         return self.pulls[number]
 

@@ -8,6 +8,7 @@ import pytest
 from support import ROOT, code_blocks
 
 from bencium_gates.formats.json_file import canonical
+from bencium_gates.receipts import KINDS
 
 DIGEST = "50ab770cf85b22037b6d83adf91fa1848f7326f50ce650b235af0b9c77efab52"
 
@@ -58,3 +59,42 @@ def test_the_docs_check_a_receipt_with_git_sha256sum_and_ssh_keygen_alone(stored
         {"é\tb\nc.txt": "x", "docs/tasks.md": "x", ".harness/plans/a/b.md": "x", ".harness/receipts/a.txt": "x"}
     )
     assert stored.shell(recipe).out.strip() == stored.gates("deploy-gate", "--json").json["digest"]
+
+
+class TestDeploysFromBeforeTheLedger:
+    def test_they_are_productions_earliest_entries(self, stored):
+        assert stored.must("status", "--json").json["environments"]["production"]["live"]["presumed"]
+        stored.must("deploy")
+        kinds = [event["kind"] for event in stored.must("report", "--json").json["timeline"]]
+        assert kinds == ["deploy", "rollback", "deploy", "deploy"] and len(stored.entries()) == 3
+
+    def test_a_rollback_that_no_person_has_answered_holds_wherever_it_lies(self, stored):
+        stored.git("branch", "elsewhere")
+        stored.sneak({stored.receipts("verify")[-1]: None, **dict.fromkeys(stored.receipts("rollback"))})
+        assert stored.gates("deploy-gate").rules == ["deploy/rolled-back"]
+        stored.sneak({"README.md": "Notes\n"})
+        assert "deploy/rolled-back" in stored.gates("deploy-gate").rules
+
+
+class TestTheLedger:
+    @pytest.fixture
+    def stored(self, empty):
+        for branch, folder in (("bencium-receipts", "ledger"), ("main", "project")):
+            empty.git("switch", "--quiet", "--orphan", branch)
+            shutil.copytree(ROOT / "tests/fixtures/format-1-ledger" / folder, empty.path, dirs_exist_ok=True)
+            empty.git("add", "--all")
+            empty.sneak()
+        return empty
+
+    def test_its_signed_resume_still_lifts_the_hold(self, stored):
+        timeline = stored.must("report", "--json").json["timeline"]
+        assert [event["kind"] for event in timeline] == ["resume", "rollback", "deploy", "deploy"]
+        assert {event["level"] for event in timeline} == {"recorded", "signed by lead@example.com"}
+        assert stored.must("status", "--json").json["environments"]["production"]["hold"] is None
+        assert stored.gates("deploy-gate", "--env", "staging").rules == []
+
+    def test_every_file_is_read_by_its_kind(self):
+        paths = list((ROOT / "tests/fixtures/format-1-ledger").glob("*/.harness/receipts/*/*.json"))
+        assert {"request", "resume", "pull-request"} <= {path.parent.name for path in paths}
+        for path in paths:
+            assert canonical(KINDS[path.parent.name].parse(path.read_bytes())["statement"]) == path.read_bytes()

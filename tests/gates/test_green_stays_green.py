@@ -217,6 +217,18 @@ class Team:
         self.project.sneak({f"lib/{name}.py": "x = 1\nunasked = 1\n"})
         self.rogue.add(name)
 
+    def backport(self):
+        """A release branch from further back takes a landed change, is pushed, and is merged forward again."""
+        project, name = self.project, f"release-{self.serial}"
+        if not self.landed or project.try_git("rev-parse", "--verify", name).ok:
+            return
+        landed = self.random.choice(self.landed)
+        switch(project, name, f"{landed}^")
+        assert project.try_git(*NO_HOOKS, "cherry-pick", "--allow-empty", "-m1", landed).ok
+        self.small(name)
+        assert project.gates("audit").ok, "it is judged on its own history"
+        self.branches.append(name)
+
     def catch_up(self):
         switch(self.project, self.random.choice(self.branches))
         land(self.project, "main", "merge")
@@ -250,6 +262,6 @@ class Team:
 def test_green_pull_requests_leave_main_green_and_no_others_do(main, seed):
     team = Team(main, seed)
     for _ in range(30):
-        moves = [team.start, team.start, team.check, team.check, team.catch_up, team.land, team.land, team.land]
+        moves = [team.start, team.start, team.check, team.check, team.catch_up, team.backport, *[team.land] * 3]
         team.random.choice(moves if team.branches else moves[:1])()
     assert team.serial > 3

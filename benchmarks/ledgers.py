@@ -27,10 +27,11 @@ def entries(history, total, commit):
         digest = sha256(str(number).encode())
         _, deploy = act("deploy", gate="recorded", **resumed)
         if len(found) >= total:
-            return found
+            break
         if number % 50 == 1:
             start, _ = act("rollback", reason="Slow", deploy=deploy)
             resumed = {"resume": add("resume", reason="Fixed", clears=[start], without=[])}
+    return found
 
 
 def build(total):

@@ -205,7 +205,8 @@ def main():
                 shell(folder, f"git config gpg.format ssh; git config user.signingKey {folder}.key")
             prepare(folder)
             for part in {"records": [commands], "signed": [hooks]}.get(name, [hooks, commits, ledger, commands, limits]):
-                if part.__name__ in options.parts and (part not in (ledger, limits) or name == "small"):
+                is_due = part not in (ledger, limits) or name == "small"
+                if part.__name__ in options.parts and is_due:
                     part(name, folder, options.rounds)
 
 

@@ -23,6 +23,7 @@ from bencium_gates.engine.past import last_valid_policy
 from bencium_gates.formats.config import Config, read_config
 from bencium_gates.formats.environments import PRODUCTION, Environment
 from bencium_gates.formats.paths import CONFIG
+from bencium_gates.git import files
 from bencium_gates.receipts.deploy import ActFacts
 from bencium_gates.receipts.rollback import Rollback
 from bencium_gates.receipts.standing import Standing
@@ -56,8 +57,8 @@ def command(reason: str, env: str, yes: bool, commit: bool, key: str | None) -> 
         undoing = _Undoing(Entries(Recorder(project, key), keeper, environment.name), reason)
         facts = _as_committed(act("rollback", environment.rollback, environment, runner), project, environment.name)
         undoing.end(facts)
-    with _despite("the [deployed] rows are not committed unticked"):
-        if environment.name == PRODUCTION:
+    if environment.name == PRODUCTION:
+        with _despite("the [deployed] rows may still be ticked"), files.locked(wait=False):
             verifying.untick_deployed(project)
             project.stage(f"chore: record a rollback\n\n{reason}" if commit else None)
             project.advance("reflect", only_from=("deploy", "smoke"))

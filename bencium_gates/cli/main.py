@@ -33,14 +33,16 @@ def _guarded(args: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return GateError.exit_code
     except (Exception, KeyboardInterrupt) as error:
-        from bencium_gates.cli.terminal import report
+        from bencium_gates.cli.terminal import report, tell
 
+        if os.name != "posix" and args[:1] == ["hook"] and not isinstance(error, GateError | KeyboardInterrupt):
+            # Nothing has been tested there, and a fault of ours must not keep a colleague from committing.
+            tell(f"warning: bencium-gates could not judge this on Windows ({error!r}); CI will")
+            return 0
         return report(_as_gate_error(error), as_json="--json" in args[: args.index("--") if "--" in args else None])
 
 
 def _dispatch(args: list[str]) -> int:
-    if os.name != "posix":
-        raise GateError("bencium-gates needs Linux or macOS", "on Windows, use WSL")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     is_hook = args[:1] == ["hook"] and len(args) > 1 and not {"--help", "-h"} & set(args)

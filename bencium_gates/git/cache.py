@@ -34,7 +34,7 @@ class Cache:
 def jot(path: str, data: bytes) -> None:
     """Write a file that nothing depends on, if that is allowed, and never through a link."""
     with suppress(OSError):
-        if os.path.realpath(path) == path:
+        if os.path.realpath(path) == os.path.normpath(path):
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(path, "wb") as file:
                 file.write(data)

@@ -1,33 +1,32 @@
 """Writing to a work tree: whole or not at all, never through a link, one command at a time."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bencium_gates.core.errors import GateError
+from bencium_gates.git.locks import holding
 
-_lock_depth = 0
+_is_locked = False
 # Inside `together`: each file that was touched, with its bytes and mode from before if it had any.
 _before: dict[str, tuple[bytes, int] | None] | None = None
 
 
 @contextmanager
-def locked() -> Iterator[None]:
-    """Hold the work tree for a read-change-write. The lock is on its root folder, so a kill leaves nothing behind."""
-    global _lock_depth
-    root = os.open(".", os.O_RDONLY)
-    try:
-        if not _lock_depth:
-            fcntl.flock(root, fcntl.LOCK_EX)
-        _lock_depth += 1
+def locked(wait: bool = True) -> Iterator[None]:
+    """Hold the work tree for a read-change-write."""
+    global _is_locked
+    if _is_locked:
+        yield
+        return
+    with holding(".", wait) as _is_locked:
+        if not _is_locked:
+            raise GateError("another command of ours is writing to this work tree")
         try:
             yield
         finally:
-            _lock_depth -= 1
-    finally:
-        os.close(root)
+            _is_locked = False
 
 
 @contextmanager

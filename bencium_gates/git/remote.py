@@ -38,4 +38,5 @@ class Remote(NamedTuple):
 
     def _reach(self, verb: str, *args: str) -> writing.Attempt:
         env = {**self.secrets, **({} if sys.stdin and sys.stdin.isatty() else {"GIT_TERMINAL_PROMPT": "0"})}
-        return writing.attempt(verb, "--quiet", *args, env=env, config=[NO_HOOKS, *self.settings], seconds=self.seconds)
+        seconds = self.seconds if os.name == "posix" else None  # elsewhere GitPython cannot end a command
+        return writing.attempt(verb, "--quiet", *args, env=env, config=[NO_HOOKS, *self.settings], seconds=seconds)

@@ -3,13 +3,12 @@
 A journal is written first. The originals are moved aside, not copied, so putting them back needs no space.
 """
 
-import fcntl
 import glob
 import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.util import cache_from_source
 from itertools import count
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from typing import NamedTuple
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.tree import LINK, Entry
 from bencium_gates.git import files, writing
+from bencium_gates.git.locks import holding
 from bencium_gates.git.process import literal
 from bencium_gates.git.repository import SWAP_FOLDER, SWAP_JOURNAL, Repository
 from bencium_gates.git.worktree import uncommitted
@@ -78,19 +78,9 @@ def set_aside(paths: list[str]) -> str:
     return folder
 
 
-@contextmanager
-def _alone() -> Iterator[bool]:
+def _alone() -> AbstractContextManager[bool]:
     """The lock dies with its process, which is how a crash is told from a run."""
-    folder = os.open(SWAP_FOLDER, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            yield False
-        else:
-            yield True
-    finally:
-        os.close(folder)
+    return holding(SWAP_FOLDER, wait=False)
 
 
 def _id_of(entry: Entry | None) -> str | None:

@@ -148,3 +148,8 @@ class TestRecord:
     def test_with_the_remote_down_it_writes_and_says_so(self, shop):
         cut_off(shop)
         assert shop.gates("deploy", "--record").code == 2 and shop.entries()[-1]["gate"] == "ungated"
+
+
+def test_a_rollback_does_not_wait_for_another_command_of_ours(shop):
+    result = shop.run("flock", ".", PROGRAM, "rollback", "Down", "--yes")
+    assert result.ok and stages(shop.remote) == ["rollback started", "rollback complete"]

@@ -5,18 +5,19 @@ import os
 import shlex
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from io import BufferedRandom
 from itertools import islice
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import psutil
 
 from bencium_gates.actions.proof.bash import bash_arguments
 from bencium_gates.cli.progress import Progress
+from bencium_gates.core.errors import GateError
 from bencium_gates.formats.config import Config
 from bencium_gates.formats.environments import Environment
 from bencium_gates.git import settings
@@ -26,7 +27,7 @@ _TAIL_BYTES, _TAIL_LINES = 8000, 25
 _WANTED_LINES = 6
 _ROOM_BYTES = 1_000_000
 _GRACE_SECONDS = 2
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 class Job(NamedTuple):
@@ -89,12 +90,16 @@ class _Process:
         return self.child.poll() is not None or self.seconds > self.job.timeout
 
     def tail(self) -> str:
+        if sys.platform == "win32":
+            raise NotImplementedError
         size = os.fstat(self._log.fileno()).st_size
         text = os.pread(self._log.fileno(), _TAIL_BYTES, max(0, size - _TAIL_BYTES)).decode(errors="replace")
         return "\n".join(text.rstrip().split("\n")[-_TAIL_LINES:])
 
     def _family(self) -> list[psutil.Process]:
         """Its descendants, and the orphans that are still in its session."""
+        if sys.platform == "win32":
+            raise NotImplementedError
         family: set[psutil.Process] = set()
         for pid in psutil.pids():
             with suppress(OSError, psutil.Error):
@@ -105,10 +110,10 @@ class _Process:
 
     def _end_family(self) -> None:
         family = self._family()
-        for sent in (signal.SIGTERM, signal.SIGKILL) if family else ():
+        for end in (psutil.Process.terminate, psutil.Process.kill) if family else ():
             for member in family:
                 with suppress(psutil.Error):
-                    member.send_signal(sent)
+                    end(member)
             deadline = time.monotonic() + _GRACE_SECONDS
             while time.monotonic() < deadline and any(map(_is_alive, family)):
                 time.sleep(0.01)
@@ -130,7 +135,7 @@ class _Process:
             return Run(self.job.cmd, code, outcome, seconds, digest, tail, self._answer.read(10_000_000))
 
 
-def _scratch_files(job: Job) -> Callable[[], BufferedRandom]:
+def _scratch_files(job: Job) -> Callable[[], Any]:
     """On a full disk a rollback must still run, so its output is dropped."""
     try:
         with tempfile.TemporaryFile() as file:
@@ -235,6 +240,10 @@ def _shown(job: Job, run: Run) -> str:
 
 
 def open_runner(config: Config | None = None, environment: Environment | None = None) -> Runner:
+    if os.name != "posix":
+        raise GateError(
+            "this command runs the project's own commands, which needs Linux or macOS", "use WSL, or leave it to CI"
+        )
     place = environment or config
     variables = {"DEPLOY_URL": place and place.url, "DEPLOY_ENV": environment and environment.name}
     return Runner(settings.outside_environment() | {name: value for name, value in variables.items() if value})

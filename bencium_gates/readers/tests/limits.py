@@ -1,6 +1,5 @@
 """Bounds the time and memory that reading one file may take."""
 
-import resource
 import sys
 import time
 
@@ -30,4 +29,8 @@ class Allowance:
 
 
 def _peak_megabytes() -> float:
+    if sys.platform == "win32":  # where only the time is bounded
+        return 0
+    import resource
+
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

@@ -1,9 +1,11 @@
 # Runners leave deletions out of the file list and skip a hook with no files, so every hook always runs and asks git.
+# language_version keeps a project's default_language_version, which may be older than we need, from applying to us.
 - id: bencium-pre-commit
   name: bencium-gates (plan, ticks, integrity)
   description: Refuses source changes while planning or without an approved plan, unproved ticks, and a lowered bar.
   entry: bencium-gates hook pre-commit
   language: python
+  language_version: python3
   stages: [pre-commit]
   always_run: true
   pass_filenames: false
@@ -14,6 +16,7 @@
   description: Refuses a real decision that no accepted record names.
   entry: bencium-gates hook commit-msg
   language: python
+  language_version: python3
   stages: [commit-msg]
   always_run: true
   pass_filenames: true
@@ -24,6 +27,7 @@
   description: Runs the gates when the other commit hooks were skipped.
   entry: bencium-gates hook prepare-commit-msg
   language: python
+  language_version: python3
   stages: [prepare-commit-msg]
   always_run: true
   pass_filenames: true
@@ -34,6 +38,7 @@
   description: Audits what is about to be pushed.
   entry: bencium-gates hook pre-push
   language: python
+  language_version: python3
   stages: [pre-push]
   always_run: true
   pass_filenames: false

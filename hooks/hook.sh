@@ -1,11 +1,6 @@
 #!/bin/sh
 # Written by `bencium-gates install`. `bencium-gates uninstall` puts back the hook that was here.
-bencium_gates=<< program >>
-[ -x "$bencium_gates" ] || bencium_gates=$(command -v bencium-gates) || {
-  echo "error: bencium-gates is no longer where it was installed, and is not on PATH" >&2
-  echo "help: install it again, then: bencium-gates install" >&2
-  exit 2
-}
+{% include "hooks/find.jinja" %}
 
 kept="${0%/*}/<< hook >>.before-bencium"
 run_kept() {
@@ -17,9 +12,16 @@ run_kept() {
   # shellcheck disable=SC2016,SC2086
   case "$first_line" in
     '#!'*[/\ ]sh | '#!'*[/\ ]bash) KEPT_HOOK=$kept ${first_line#??} -c '. "$KEPT_HOOK"' "${0%/*}/<< hook >>" "$@" ;;
-    *) "$kept" "$@" ;;
+    *) run_as_copy "$@" ;;
   esac
 }
+# So do other programs. A copy gets that name, in a folder at the same depth that links to the hook's neighbours.
+run_as_copy() (
+  hooks=$(CDPATH='' cd "${0%/*}" && pwd) && twin=$(mktemp -d "$hooks.XXXXXX") || exit
+  trap 'rm -r "$twin"' EXIT
+  trap 'exit 1' HUP INT TERM
+  ln -s "$hooks"/* "$twin" && rm "$twin/<< hook >>" && cp -P "$kept" "$twin/<< hook >>" && "$twin/<< hook >>" "$@"
+)
 
 {% if hook == "pre-push" %}
 refs=$(cat)

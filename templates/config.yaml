@@ -1,14 +1,16 @@
 verify:
-{% if answers.test %}
+{% if checks %}
   cmd:
-    - name: tests
-      cmd: << tests.cmd | yaml >>
-{% if tests.junit %}
-      junit: << tests.junit | yaml >>
+{% for name, check in checks.items() %}
+    - name: << name >>
+      cmd: << check.cmd | yaml >>
+{% if check.junit %}
+      junit: << check.junit | yaml >>
 {% endif %}
-{% if tests.replay %}
-      replay: << tests.replay | yaml >> # runs changed test files as they were
+{% if check.replay %}
+      replay: << check.replay | yaml >> # runs changed test files as they were
 {% endif %}
+{% endfor %}
 {% else %}
   cmd: [] # checks, each with a name and a cmd
 {% endif %}

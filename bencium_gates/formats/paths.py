@@ -1,5 +1,7 @@
 """Where our files live, and which paths are bookkeeping or source."""
 
+import re
+
 from bencium_gates.core.policy import Policy
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.patterns import matches
@@ -19,6 +21,12 @@ IDEAS = f"{ARCHIVE}/roadmap"
 RECEIPTS = ".harness/receipts"
 TASKS = "tasks.md"
 
+# Spec tools and issue trackers write to these as work is planned, and some stage them into every commit.
+_PLANNING_FOLDERS = (
+    r"\.beads/|\.taskmaster/|\.specify/|specs/\d{3}-[^/]+/|openspec/|\.kiro/specs/|\.spec-workflow/|\.agent-os/"
+    r"|\.planning/|\.bmad-core/|_bmad(?:-output)?/|\.tickets/|\.backlog/|backlog/(?=config\.yml$)"
+)
+_RECORDS = (".json", ".jsonl", ".yml", ".yaml", ".toml", ".txt")
 _LICENCES = ("LICENSE", "LICENCE", "UNLICENSE", "COPYING", "NOTICE", "COPYRIGHT")
 _LICENCE_ENDINGS = ("", "TXT", "LESSER", "LIB", "MIT", "APACHE", "APACHE2", "BSD", "GPL", "LGPL")
 
@@ -53,6 +61,12 @@ def _is_licence_name(stem: str) -> bool:
     return stem.replace("_", "-").partition("-")[0] in _LICENCES
 
 
+def planning_folder(path: str) -> str | None:
+    """The tool's folder, if this is one of its records. Scripts there are source like any other."""
+    found = re.match(_PLANNING_FOLDERS, path) if path.endswith(_RECORDS) else None
+    return found[0] if found else None
+
+
 def is_source(path: str, policy: Policy) -> bool:
     if is_bookkeeping(path):
         return False
@@ -66,4 +80,5 @@ def is_source(path: str, policy: Policy) -> bool:
         or "/_prototype/" in f"/{path}"
         or path.startswith(".harness/prototype/")
         or _is_licence(path)
+        or planning_folder(path)
     )

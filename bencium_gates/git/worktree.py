@@ -9,9 +9,13 @@ from bencium_gates.core.change import Change
 from bencium_gates.core.tree import Tree
 from bencium_gates.git.process import GitProcess, git
 from bencium_gates.git.repository import Repository
+from bencium_gates.git.settings import is_ignored
 
 # What people ignore in their personal settings, and no build reads.
-_LITTER = (".DS_Store", "Thumbs.db", ".idea/", ".vscode/", "*.sw[op]", "*~", "__pycache__/", "settings.local.json")
+_PERSONAL = (".DS_Store", "Thumbs.db", ".idea/", ".vscode/", "*.sw[op]", "*~")
+_OF_AGENTS = ("settings.local.json", "CLAUDE.local.md", "AGENTS.override.md", "/.claude/*.lock", "/.aider*")
+# What running Python, an editable install and Google's log-in action leave behind.
+_OF_TOOLS = ("__pycache__/", "*.egg-info/", "/gha-creds-*.json")
 _SHORTCUTS = ("core.sparseCheckout", "core.splitIndex", "core.fsmonitor", "core.ignoreStat", "core.untrackedCache")
 
 
@@ -38,8 +42,21 @@ class Comparison:
         return _names(self._git("diff-files", "--name-only", "-z", "--ignore-submodules=none"))
 
     def untracked(self) -> list[str]:
-        litter = (f"--exclude={pattern}" for pattern in _LITTER)
-        return _names(self._git("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore", *litter))
+        litter = (f"--exclude={pattern}" for pattern in (*_PERSONAL, *_OF_AGENTS, *_OF_TOOLS))
+        found = _names(self._git("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore", *litter))
+        return [path for path in found if not _is_parked_worktree(path)]
+
+
+def roots() -> list[str]:
+    """Of every work tree of this repository."""
+    fields = _names(git("worktree", "list", "--porcelain", "-z"))
+    return [field.removeprefix("worktree ") for field in fields if field.startswith("worktree ")]
+
+
+def _is_parked_worktree(path: str) -> bool:
+    """Agents keep their work trees inside the project, in a hidden or ignored folder. Git lists one as `folder/`."""
+    is_out_of_sight = path.endswith("/") and (path.startswith(".") or is_ignored(path))
+    return is_out_of_sight and os.path.realpath(path) in roots()
 
 
 @contextmanager
@@ -57,7 +74,8 @@ def changed_since(repo: Repository, base: str | None) -> list[str]:
     """As `git status` sees it: staged, unstaged and untracked."""
     options = ("--name-only", "-z", "--no-renames", "--no-relative", "--ignore-submodules=none")
     tracked = git("diff", *options, repo.tree(base).id, "--")
-    return _names(tracked + git("ls-files", "-z", "--others", "--exclude-standard"))
+    others = _names(git("ls-files", "-z", "--others", "--exclude-standard"))
+    return _names(tracked) + [path for path in others if not _is_parked_worktree(path)]
 
 
 def uncommitted(*pathspecs: str) -> list[str]:

@@ -1,26 +1,36 @@
 """GitLab CI."""
 
 import os
+from collections.abc import Mapping
 
 from bencium_gates.core.tree import Tree
+from bencium_gates.formats.yaml_file import as_mapping, load_yaml
 from bencium_gates.hosts.host import CIRun, CIService
 from bencium_gates.hosts.scripts import wiring_of_text
 from bencium_gates.hosts.wiring import Wiring
 
-_OURS = ".gitlab/bencium-gates.yml"
+MAIN, OURS = ".gitlab-ci.yml", ".gitlab/bencium-gates.yml"
 
 
 class GitLab(CIService):
-    sign = ".gitlab-ci.yml"
-    workflows = dict.fromkeys(("audit", "deploy-gate"), (_OURS, "ci/gitlab-ci.yml"))
-    next_step = f"add `include: [{_OURS}]` to .gitlab-ci.yml"
+    sign = MAIN
+    workflows: Mapping[str, tuple[str, str]] = {
+        "audit": (OURS, "ci/gitlab-ci.yml"),
+        "deploy-gate": (".gitlab/bencium-deploy.yml", "ci/gitlab-deploy.yml"),
+    }
 
     def wiring(self, path: str, data: bytes) -> Wiring:
-        return wiring_of_text(path, data)
+        wiring = wiring_of_text(path, data)
+        included = (ours for ours, _ in self.workflows.values() if _names(data, ours))
+        wiring.guards.update(f"the jobs in {ours}" for ours in included)
+        return wiring
 
     def run(self) -> CIRun:
+        """The target's name comes first, as the commits that a pipeline is told of lag behind its tip."""
         told = os.environ.get
-        target = told("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or told("CI_MERGE_REQUEST_DIFF_BASE_SHA")
+        name = told("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
+        commit = told("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or told("CI_MERGE_REQUEST_DIFF_BASE_SHA")
+        target = f"refs/remotes/origin/{name}" if name else commit
         request = (target, told("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or "HEAD") if target else None
         return CIRun(request, told("CI_DEFAULT_BRANCH"), told("CI_COMMIT_BRANCH"), told("CI_COMMIT_BEFORE_SHA"))
 
@@ -28,7 +38,27 @@ class GitLab(CIService):
         return os.environ.get("CI_JOB_URL")
 
     def is_read(self, path: str, tree: Tree) -> bool:
-        return path == self.sign or os.fsencode(path) in (tree.read(self.sign) or b"")
+        if missing_stages(tree):  # GitLab refuses the whole pipeline
+            return False
+        main = tree.read(MAIN) or b""
+        return path == MAIN or _names(main, path) or (_names(main, OURS) and _names(tree.read(OURS) or b"", path))
+
+
+def _names(data: bytes, path: str) -> bool:
+    return any(os.fsencode(path) in line.partition(b"#")[0] for line in data.splitlines())
+
+
+def stages_of(pipeline: object) -> list[str]:
+    stages = as_mapping(pipeline).get("stages")
+    return list(map(str, stages)) if isinstance(stages, list) else []
+
+
+def missing_stages(tree: Tree) -> list[str]:
+    """Those that our jobs name, and the project's `stages:` leave out."""
+    listed = stages_of(tree.parsed(MAIN, load_yaml))
+    jobs = (job for path, _ in SERVICE.workflows.values() for job in as_mapping(tree.parsed(path, load_yaml)).values())
+    named = {str(job["stage"]) for job in map(as_mapping, jobs) if "stage" in job}
+    return sorted(named - {".pre", ".post", *listed}) if listed else []
 
 
 SERVICE = GitLab()

@@ -1,42 +1,26 @@
-"""husky regenerates its own folder, and runs the scripts in the one above. We add a block to those."""
+"""husky. It runs the scripts in .husky with the shell, and we add a block to each."""
 
 import os
 
 from bencium_gates.core.fix import Fix
-from bencium_gates.formats.blocks import has_block, marked, with_block, without_block
-from bencium_gates.formats.templates import render
-from bencium_gates.git import files
-from bencium_gates.git.disk import read_file
 from bencium_gates.git.repository import Repository
-from bencium_gates.hosts.native import ScriptHooks
+from bencium_gates.hosts.native import ScriptHooks, hooks_path
 
 
 class Husky(ScriptHooks):
     set_up = Fix("", ("npx", "husky"))
+    own_folder = ".husky"
 
     def is_in_use(self, repo: Repository) -> bool:
-        return repo.hooks_folder().endswith("/.husky/_")
+        """In a fresh clone it takes the hooks over at the first `npm install`."""
+        return os.path.basename(hooks_path()) in ("_", self.own_folder) or self.is_waiting()
 
-    def add(self, folder: str, name: str, reference: str) -> str:
-        path, before = _script(folder, name)
-        block = marked(render("hooks/husky.sh", hook=name, program=reference))
-        files.write(path, with_block(before, block, at=int(before.startswith(b"#!"))))
-        return path
+    def folders(self, repo: Repository) -> list[str]:
+        """From version 9 on, git is pointed at a folder `_` that husky writes anew each time."""
+        return [folder.removesuffix("/_") for folder in super().folders(repo)]
 
-    def remove(self, folder: str, name: str) -> bool:
-        path, before = _script(folder, name)
-        if not has_block(before):
-            return False
-        if rest := without_block(before):
-            files.write(path, rest)
-        else:
-            files.remove(path)
+    def takes_a_block(self, path: str) -> bool:
         return True
-
-
-def _script(folder: str, name: str) -> tuple[str, bytes]:
-    path = os.path.relpath(f"{folder}/../{name}")
-    return path, read_file(path) if os.path.exists(path) else b""
 
 
 RUNNER = Husky()

@@ -26,6 +26,10 @@ from bencium_gates.hosts.wiring import Wiring
 SETTINGS = ".pre-commit-config.yaml"
 # A plain `install` sets up one stage, which would leave our other hooks silently off.
 _INSTALL = ("install", *(f"--hook-type={stage}" for stage in HOOK_IDS.values()))
+_STAGES = (
+    *HOOK_IDS.values(),
+    *("pre-merge-commit", "pre-rebase", "post-checkout", "post-commit", "post-merge", "post-rewrite", "manual"),
+)
 
 
 class PreCommit(HookRunner):
@@ -61,10 +65,14 @@ def _hooks(data: bytes) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
         yield from ((repo, as_mapping(hook)) for hook in as_list(repo.get("hooks")))
 
 
+def _stage(name: object) -> str:
+    """Older releases spelled three of them without their first word."""
+    return f"pre-{name}" if name in ("commit", "push", "merge-commit") else str(name)
+
+
 def _read_our_hook(hook: dict[str, Any], wiring: Wiring) -> None:
     stage = HOOK_IDS[hook["id"]]
-    stages = map(str, as_list(hook.get("stages", stage)))
-    if stage in {f"pre-{name}" if name in ("commit", "push") else name for name in stages}:
+    if stage in map(_stage, as_list(hook.get("stages", stage))):
         wiring.guards.add(f"hook {stage}")
     if "args" in hook:
         wiring.holes.add(f"{hook['id']} args: {hook['args']}")
@@ -88,9 +96,24 @@ def program(repo: Repository) -> str | None:
 
 
 def install(program: str) -> None:
-    result = subprocess.run([program, *_INSTALL], capture_output=True, stdin=subprocess.DEVNULL)
+    _run(program, *_INSTALL)
+
+
+def try_out(program: str, entry: str) -> None:
+    """Have it build our environment. Once we are listed, a failure to do that would fail every commit."""
+    from tempfile import TemporaryDirectory  # hooks import this module
+
+    with TemporaryDirectory() as folder:
+        with open(f"{folder}/{SETTINGS}", "w") as file:
+            file.write(f"repos:\n{entry}")
+        _run(program, "install-hooks", f"--config={file.name}")
+
+
+def _run(program: str, *args: str) -> None:
+    result = subprocess.run([program, *args], capture_output=True, stdin=subprocess.DEVNULL)
     if result.returncode:
-        raise GateError(f"{program} install failed: {(result.stdout + result.stderr).decode(errors='replace').strip()}")
+        said = (result.stdout + result.stderr).decode(errors="replace").strip()
+        raise GateError(f"{program} {args[0]} failed: {said[-600:]}")
 
 
 def require_installed(repo: Repository, index: Tree) -> None:
@@ -111,7 +134,18 @@ def _script(folder: str, hook: str) -> str:
     return ""
 
 
-def with_entry(data: bytes, entry: str) -> bytes:
+def stages_in_use(repo: Repository) -> list[str]:
+    """Where the project's hooks that name no stage run now: as installed, or as its scripts and CI ask."""
+    asked = ask("grep", "-hoIE", "-e", r"(--hook-stage|--hook-type|install.* -t)[= ]+[a-z-]+").split("\n")
+    config = as_mapping(repo.disk.parsed(SETTINGS, load_yaml))
+    installs = as_list(config.get("default_install_hook_types"))
+    named = {re.split("[= ]", line)[-1] for line in asked} | {*map(str, installs)}
+    installed = {stage for stage in _STAGES if re.search("pre_commit|prek", _script(repo.hooks_folder(), stage))}
+    used = {"pre-commit", "manual", *installed, *map(_stage, named)}
+    return [stage for stage in _STAGES if stage in used]
+
+
+def with_entry(data: bytes, entry: str, stages: list[str]) -> bytes:
     """Our entry goes last, so that it judges what the formatters before it leave."""
     config, lines = load_yaml(data) or {}, Editor(data or b"repos:\n").lines
     at = next((n for n, line in enumerate(lines) if re.fullmatch(r"repos *: *(#.*)?\s*", line)), None)
@@ -119,11 +153,15 @@ def with_entry(data: bytes, entry: str) -> bytes:
         raise GateError("has no plain `repos:` list to add to", path=SETTINGS)
     indent, end = _list_below(lines, at)
     editor = Editor(with_block(data or b"repos:\n", marked(entry, indent=indent), at=end))
-    if "default_install_hook_types" not in config:
-        # Without default_stages, the project's other hooks would start to run at each of the new stages too.
-        stages = "" if "default_stages" in config else "\ndefault_stages: [pre-commit]"
-        editor.replace(at, at, marked(f"default_install_hook_types: [{', '.join(HOOK_IDS.values())}]{stages}"))
+    if added := _defaults(config, stages, indent):
+        editor.replace(at, at, marked(added))
     return editor.data()
+
+
+def _defaults(config: dict[str, Any], stages: list[str], indent: str) -> str:
+    """Without default_stages, the project's other hooks would start to run at each of our stages too."""
+    wanted = {"default_install_hook_types": list(HOOK_IDS.values()), "default_stages": stages}
+    return "\n".join(f"\n{indent}- ".join([f"{key}:", *names]) for key, names in wanted.items() if key not in config)
 
 
 def _list_below(lines: list[str], key_line: int) -> tuple[str, int]:

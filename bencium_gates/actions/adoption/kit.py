@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from bencium_gates.actions.adoption import ignores
 from bencium_gates.actions.adoption.interview import Answers
-from bencium_gates.actions.adoption.source import Source
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.errors import BadFile, GateError
 from bencium_gates.formats.acceptance import read_rows, runs_a_command
@@ -18,25 +19,22 @@ from bencium_gates.formats.paths import CONFIG, MEMORY, POLICY, STATE, TASKS
 from bencium_gates.formats.tasks import tasks_path
 from bencium_gates.formats.templates import render
 from bencium_gates.formats.yaml_file import load_yaml
-from bencium_gates.git import branches, files, settings
-from bencium_gates.hosts import CI_SERVICES
-from bencium_gates.readers.project.reports import REPORT, with_report
+from bencium_gates.git import files, settings
+from bencium_gates.hosts import gitlab
+from bencium_gates.hosts.gitlab_pipeline import including
+from bencium_gates.readers.project.reports import REPORT, CheckCommands, with_report
 from bencium_gates.readers.project.scan import Scan
 from bencium_gates.rules.policy import read_policy
 
 CLAUDE_SETTINGS = ".claude/settings.json"
-_BUILD_OUTPUT = {"pytest": "__pycache__/", "python": "__pycache__/", "npm": "node_modules/", "cargo": "target/"}
+_LINTED_WIDTH = 80
 
 
 class Kit:
     def __init__(self, project: Project, answers: Answers, scan: Scan) -> None:
         self._project, self._disk = project, project.disk
-        self._values: dict[str, Any] = {
-            "answers": answers,
-            "scan": scan,
-            "tests": with_report(answers.test, scan.files),
-        }
-        self._answers = answers
+        self._scan, self._commands = scan, [test.value for test in answers.tests]
+        self._values: dict[str, Any] = {"answers": answers, "scan": scan, "checks": _checks(self._commands, scan)}
         self.notes: list[str] = []
 
     def _existing(self, path: str) -> str | None:
@@ -46,8 +44,11 @@ class Kit:
         return f"{folder}/{name if name in found else found[0]}".lstrip("/") if found else None
 
     def _create(self, path: str, template: str, **values: Any) -> None:
+        self._write_new(path, render(template, **self._values, **values))
+
+    def _write_new(self, path: str, text: str) -> None:
         if not self._existing(path) and not self._project.committed.has(path):
-            self._project.write(path, render(template, **self._values, **values))
+            self._project.write(path, text)
 
     def _extend(self, path: str, change: Callable[[bytes], bytes]) -> None:
         path = self._existing(path) or path
@@ -89,9 +90,12 @@ class Kit:
         self._create(".harness/.gitignore", "templates/gitignore")
         if not all(settings.is_ignored(path, "--no-index") for path in (STATE, REPORT)):
             self._extend(".harness/.gitignore", partial(with_block, block=marked(render("templates/gitignore"))))
-        output = [pattern for tool, pattern in _BUILD_OUTPUT.items() if tool in self._answers.test]
-        if output and not self._existing(".gitignore"):
-            self._project.write(".gitignore", f"{output[0]}\n")
+        if self._project.committed.has(POLICY):
+            return
+        if output := ignores.build_output(self._commands, self._scan.files):
+            self._extend(".gitignore", partial(with_block, block=marked("\n".join(output))))
+        for path in ignores.of_formatters(self._scan.files):
+            self._extend(path, partial(with_block, block=marked(ignores.NOT_THEIRS)))
 
     def write_documents(self) -> None:
         if not any(name.lower().partition(".")[0] == "readme" for name in self._disk.names("")):
@@ -106,52 +110,60 @@ class Kit:
 
     def _write_instructions(self) -> None:
         hides_claude = not self._existing("AGENTS.md") and bool(self._existing("CLAUDE.md"))
-        block = marked(render("templates/AGENTS.md", hides_claude=hides_claude), markdown=True)
+        block = marked(_unwrapped(render("templates/AGENTS.md", hides_claude=hides_claude)), markdown=True)
         # Many projects make one of these two a link to the other.
         is_one_file = os.path.realpath("AGENTS.md") == os.path.realpath("CLAUDE.md")
         self._extend(
             "CLAUDE.md" if is_one_file and os.path.islink("AGENTS.md") else "AGENTS.md",
-            partial(with_block, block=block),
+            lambda data: with_block(data or b"# Instructions for coding agents\n", block),
         )
         if is_one_file:
             return
         imports = marked("@AGENTS.md", markdown=True)
-        self._extend("CLAUDE.md", lambda data: data if b"@AGENTS.md" in data else with_block(data, imports))
+        title = b"# Instructions for Claude\n"
+        self._extend("CLAUDE.md", lambda data: data if b"@AGENTS.md" in data else with_block(data or title, imports))
 
     def _write_checklist(self) -> None:
         path, checks = read_policy(self._disk).acceptance_file, read_config(self._disk).checks
-        command = checks[0].cmd if checks else self._answers.test
-        row = render("templates/acceptance-row.md", command=command if "\n" not in command else "")
+        commands = [check.cmd for check in checks] or self._commands
+        row = _unwrapped(render("templates/acceptance-row.md", commands=commands))
         self._create(path, "templates/ACCEPTANCE.md", row=row)
         rows = [found for found in read_rows(self._disk, path) if not found.deployed]
-        if not rows or (command and not runs_a_command(checks, rows)):
+        if not rows or (commands and not runs_a_command(checks, rows)):
             self._extend(path, partial(with_block, block=marked(row, markdown=True)))
-        if not command:
+        if not commands:
             self.notes.append(
                 f"no test command is known, so `verify` fails until you add one to verify.cmd in {CONFIG}"
             )
 
-    def write_workflows(self, source: Source, verify_in_ci: bool) -> None:
-        values = {
-            "source": source,
-            "branch": self._default_branch(),
-            "verify_in_ci": verify_in_ci,
-            "config": read_config(self._disk),
-        }
-        services = list(CI_SERVICES.values())
-        service = next((service for service in services if self._disk.has(service.sign)), services[0])
-        for path, template in service.workflows.values():
-            self._create(path, template, **values)
-        if service.next_step:
-            self.notes.append(service.next_step)
-        elif not read_config(self._disk).deploy:
-            self.notes.append(f"the deploy workflow's last job fails until you set deploy.cmd in {CONFIG}")
-
-    def _default_branch(self) -> str:
-        return branches.default_branch(self._project.repo) or branches.current_branch() or "main"
+    def write_workflows(self, workflows: dict[str, str]) -> None:
+        for path, text in workflows.items():
+            self._write_new(path, text)
+        if gitlab.OURS in workflows:
+            self._extend(gitlab.MAIN, partial(including, path=gitlab.OURS))
 
     def load_context_in_claude(self) -> None:
         self._extend(CLAUDE_SETTINGS, _with_session_hook)
+
+
+def _checks(commands: list[str], scan: Scan) -> dict[str, CheckCommands]:
+    """By name. Checks may run at once, so each has a report of its own."""
+    if len(commands) == 1:
+        return {"tests": with_report(commands[0], scan.files)}
+    known = {suite.command: suite.folder or suite.stack.name for suite in scan.suites if suite.stack}
+    checks: dict[str, CheckCommands] = {}
+    for number, command in enumerate(commands, 1):
+        name = re.sub(r"\W+", "-", known.get(command, str(number)))
+        name += f"-{number}" if f"tests-{name}" in checks else ""
+        checks[f"tests-{name}"] = with_report(command, scan.files, REPORT.replace(".xml", f"-{name}.xml"))
+    return checks
+
+
+def _unwrapped(text: str) -> str:
+    """Markdown whose long lines, such as a command, markdownlint lets through."""
+    if max(map(len, text.splitlines())) <= _LINTED_WIDTH:
+        return text
+    return f"<!-- markdownlint-disable line-length -->\n\n{text}\n<!-- markdownlint-restore -->\n"
 
 
 def _with_session_hook(data: bytes) -> bytes:

@@ -22,13 +22,19 @@ class Source(NamedTuple):
 
     @property
     def action(self) -> str | None:
-        """`uses:` can name only a repository on GitHub."""
-        hosted = re.fullmatch(r"\w+://(?:git@)?github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?/?", self.url)
-        return f"{hosted[1]}/ci@{self.revision}" if hosted else None
+        """`uses:` can name only a repository on GitHub, and refuses a short commit id. pip takes any."""
+        hosted = re.fullmatch(r"\w+://github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?/?", self.url_for_ci)
+        is_short = re.fullmatch(r"[0-9a-fA-F]{4,39}", self.revision)
+        return f"{hosted[1]}/ci@{self.revision}" if hosted and not is_short else None
+
+    @property
+    def url_for_ci(self) -> str:
+        """A CI job has no SSH key."""
+        return re.sub(r"^ssh://(?:[^/@]+@)?([^/:]+)(?::\d+)?", r"https://\1", self.url)
 
     @property
     def requirement(self) -> str:
-        return f"git+{self.url}@{self.revision}"
+        return f"git+{self.url_for_ci}@{self.revision}"
 
 
 def _as_url(location: str, folder: str) -> str:

@@ -17,6 +17,8 @@ from bencium_gates.git import settings
 from bencium_gates.git.repository import Repository
 from bencium_gates.git.worktree import Comparison, compared_with
 
+_SET_ASIDE = ("git", "stash", "--include-untracked")
+
 
 class Watch(NamedTuple):
     comparison: Comparison
@@ -66,4 +68,7 @@ def _way_to_clean(repo: Repository, commit: str, untracked: str | None) -> Fix |
         return Fix("commands must see every file", ("git", "sparse-checkout", "disable"))
     if untracked and settings.is_ignored(untracked):
         return "a personal ignore list does not count, as others lack it: list these in a committed .gitignore"
-    return Fix("commit these, list them in a .gitignore, or set them aside", ("git", "stash", "--include-untracked"))
+    if untracked:
+        why = "list what a tool made, and any secret, in a committed .gitignore; commit the rest, or set it aside"
+        return Fix(why, _SET_ASIDE)
+    return Fix("commit these, or set them aside", _SET_ASIDE)

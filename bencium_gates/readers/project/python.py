@@ -11,61 +11,104 @@ from bencium_gates.readers.manifests.requirement import requirement
 from bencium_gates.readers.manifests.tables import Table, strings, table
 from bencium_gates.readers.paths.manifests import REQUIREMENTS, manifest_format
 from bencium_gates.readers.paths.names import name_words
-from bencium_gates.readers.project.tracked import Tests, TrackedFiles
+from bencium_gates.readers.project.stack import Action, Part, Setup, Stack, Tests
+from bencium_gates.readers.project.tracked import TrackedFiles
 
-_VENV = '"$RUNNER_TEMP/project-venv"'
-_PIP = '"$RUNNER_TEMP/project-venv/bin/python" -m pip install'
-_ON_PATH = 'echo "$RUNNER_TEMP/project-venv/bin" >> "$GITHUB_PATH"'
+_PIP = "python -m pip install"
+_MANAGERS = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv", "Pipfile": "pipenv"}
 _TEST_GROUPS = ("test", "tests", "testing", "dev")
 # Only such names go into a workflow, where quoting would not stop GitHub from expanding "${{".
 _PLAIN = re.compile(r"\w[\w ./-]*")
 _SAFE_REQUIREMENT = re.compile(r"""\w[\w .,;<>=!~*+()\[\]"'@:/-]*""")
 _SAMPLED_TESTS = 20
 _PYTEST = "python -m pytest"
+_PYTEST_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini")
 _NEAR_TEXT_FILE = re.compile(r"(?:requirements/|tests/)?\w[\w .-]*\.txt")
 
 
-def python_tests(project: TrackedFiles) -> Tests | None:
-    tests = sorted(path for path in project.paths if path.endswith(".py") and is_named_as_test(path))
-    runner = _runner(project, tests) if tests else None
+def _tests(part: Part) -> Tests | None:
+    runner, home = _runner(part), _home(part)
     if runner is None:
         return None
-    setup = python_setup(project, needs_pytest=runner == _PYTEST)
-    if project.has("uv.lock"):
-        return f"uv run --frozen{_uv_options(project, runner)} {runner}", setup
-    return f"poetry run {runner}" if project.has("poetry.lock") else runner, setup
+    lock = home.first(*_MANAGERS)
+    why = f"the Python tests in {part.folder or 'the project'}" + (f", and {home.full(lock)}" if lock else "")
+    command = runner + (_without_children(part) if runner == _PYTEST else "")
+    if lock == "uv.lock":
+        return Tests(f"uv run --frozen{_uv_options(part)}{_lent_pytest(part)} {command}", why)
+    return Tests(f"{_MANAGERS[lock]} run {command}" if lock else command, why)
 
 
-def _runner(project: TrackedFiles, tests: list[str]) -> str | None:
-    settings = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", *_requirements_files(project))
-    if project.has("pytest.ini", "conftest.py", "tests/conftest.py") or "pytest" in project.text(*settings):
+def _is_workspace(part: Part) -> bool:
+    return "workspace" in table(_pyproject(part), "tool", "uv")
+
+
+def _home(part: Part) -> Part:
+    """The part whose lock file governs this one."""
+    locked = next((one for one in part.upwards() if one.has(*_MANAGERS)), part)
+    return locked if _is_workspace(locked) or not part.has("pyproject.toml") else part
+
+
+def _without_children(part: Part) -> str:
+    """They are suites of their own, and pytest would collect them with the wrong settings."""
+    if "testpaths" in part.text(*_PYTEST_SETTINGS):
+        return ""
+    folders = (child.folder.removeprefix(part.full("")) for child in part.children if _runner(child))
+    return "".join(f" --ignore={shlex.quote(folder)}" for folder in folders)
+
+
+def _runner(part: Part) -> str | None:
+    tests = [path for path in part.paths if path.endswith(".py") and is_named_as_test(path)]
+    if not tests:
+        return None
+    if any(map(_uses_pytest, part.upwards())):
         return _PYTEST
-    if project.has("manage.py"):
-        return "python manage.py test"
-    sample = project.text(*tests[:_SAMPLED_TESTS])
+    return "python manage.py test" if part.has("manage.py") else _runner_by_content(part, tests)
+
+
+def _uses_pytest(part: Part) -> bool:
+    settings = (*_PYTEST_SETTINGS, "setup.py", "Pipfile", *_requirements_files(part))
+    return part.has("pytest.ini", "conftest.py", "tests/conftest.py") or "pytest" in part.text(*settings)
+
+
+def _runner_by_content(part: Part, tests: list[str]) -> str | None:
+    sample = part.text(*tests[:_SAMPLED_TESTS])
     if re.search(r"(?m)^(?:import pytest|from pytest|(?:async )?def test)", sample):
         return _PYTEST  # unittest would find none of these, and pass
     if "unittest" not in sample:
         return None
     folder = tests[0].rpartition("/")[0]
-    if not folder or project.has(f"{folder.partition('/')[0]}/__init__.py"):
+    if not folder or part.has(f"{folder.partition('/')[0]}/__init__.py"):
         return "python -m unittest discover"
     return f"python -m unittest discover -s {shlex.quote(folder)}" if _PLAIN.fullmatch(folder) else None
 
 
-def python_setup(project: TrackedFiles, needs_pytest: bool = False) -> list[str]:
-    if project.has("uv.lock"):
-        location = 'echo "UV_PROJECT_ENVIRONMENT=$RUNNER_TEMP/project-venv" >> "$GITHUB_ENV"'
-        return ["pipx install uv", location, f"UV_PROJECT_ENVIRONMENT={_VENV} uv sync --frozen", _ON_PATH]
-    lines = [f"python3 -m venv {_VENV}", _ON_PATH]
-    if project.has("poetry.lock"):
-        # Poetry uses the virtualenv that VIRTUAL_ENV names, now and in later steps.
-        lines += ["pipx install poetry", 'echo "VIRTUAL_ENV=$RUNNER_TEMP/project-venv" >> "$GITHUB_ENV"']
-        root = "" if _is_package(project) else " --no-root"
-        lines.append(f"VIRTUAL_ENV={_VENV} poetry install --no-interaction --all-extras{root}")
-    else:
-        lines += [f"{_PIP} {arguments}" for arguments in _pip_arguments(project)]
-    return [*lines, f"{_PIP} pytest"] if needs_pytest else lines
+def _setup(part: Part) -> Setup:
+    inputs = {"python-version-file": part.full(".python-version")}
+    actions = [Action("actions/setup-python@v7", inputs)] if part.has(".python-version") else []
+    if _home(part) is not part:
+        return Setup(actions=actions)
+    manager = _MANAGERS.get(part.first(*_MANAGERS))
+    venv = f"${{RUNNER_TEMP:-/tmp}}/{manager or 'project'}-venv"
+    tools, paths = [f'python3 -m venv "{venv}"'], [f"{venv}/bin"]
+    if manager is None:
+        wanted = [*_pip_arguments(part), *(["pytest"] if _runner(part) == _PYTEST else [])]
+        return Setup(tools, [f"{_PIP} {arguments}" for arguments in wanted], paths, actions)
+    if manager == "uv" and not part.folder:
+        paths.append("$PWD/.venv/bin")  # for commands that leave out `uv run`
+    tools.append(f'command -v {manager} || "{venv}/bin/pip" install {manager}')
+    return Setup(tools, _locked_install(part, manager), paths, actions)
+
+
+def _locked_install(part: Part, manager: str) -> list[str]:
+    if manager == "uv":
+        return [f"uv sync --frozen{_uv_options(part)}"]
+    install = {
+        "poetry": f"install --no-interaction --all-extras{'' if _is_package(part) else ' --no-root'}",
+        "pdm": "sync --group :all",
+        "pipenv": "sync --dev" if part.has("Pipfile.lock") else "install --dev --skip-lock",
+    }[manager]
+    lacks_pytest = _runner(part) == _PYTEST and "pytest" not in part.text(*_MANAGERS)
+    return [f"{manager} {install}", *([f"{manager} run {_PIP} pytest"] if lacks_pytest else [])]
 
 
 def _pyproject(project: TrackedFiles) -> Table:
@@ -87,14 +130,18 @@ def _names_in(entries: object) -> list[str | None]:
     return [requirement(entry)[0] for entry in strings(entries)]
 
 
-def _uv_options(project: TrackedFiles, runner: str) -> str:
-    document = _pyproject(project)
+def _uv_options(part: Part) -> str:
+    document = _pyproject(part)
     group = _test_group(table(document, "dependency-groups"))
     extra = _test_group(table(document, "project", "optional-dependencies"))
-    declared = names("pyproject.toml", project.data("pyproject.toml")) or set()
-    missing = "pytest" if runner == _PYTEST and "pytest" not in declared else None
-    options = {"--group": None if group == "dev" else group, "--extra": extra, "--with": missing}
-    return "".join(f" {option} {value}" for option, value in options.items() if value)
+    options = {"--group": None if group == "dev" else group, "--extra": extra}
+    members = " --all-packages" if _is_workspace(_home(part)) else ""
+    return members + "".join(f" {option} {value}" for option, value in options.items() if value)
+
+
+def _lent_pytest(part: Part) -> str:
+    declared = (names("pyproject.toml", one.data("pyproject.toml")) or () for one in (part, _home(part)))
+    return " --with pytest" if _runner(part) == _PYTEST and "pytest" not in chain(*declared) else ""
 
 
 def _requirements_files(project: TrackedFiles) -> list[str]:
@@ -130,3 +177,14 @@ def _setuptools_extra(project: TrackedFiles) -> str | None:
     in_cfg = project.text("setup.cfg").partition("[options.extras_require]")[2].partition("\n[")[0]
     extras = re.findall(r"""["'](\w++)["']\s*+:""", in_py) + re.findall(r"(?m)^(\w++)\s*+=", in_cfg)
     return next((name for name in _TEST_GROUPS if name in extras), None)
+
+
+STACK = Stack(
+    "python",
+    ("Python",),
+    r"pyproject\.toml|setup\.py|requirements[\w-]*\.txt|Pipfile|manage\.py|pytest\.ini|tox\.ini|(uv|poetry)\.lock",
+    _tests,
+    _setup,
+    "python:3.13",
+    needs_manifest=False,
+)

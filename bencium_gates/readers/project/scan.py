@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from bencium_gates.readers.manifests.dependencies import names
+from bencium_gates.readers.manifests.json_syntax import scripts_of
 from bencium_gates.readers.manifests.reading import read_manifest
 from bencium_gates.readers.paths import compiled_from, is_manifest
-from bencium_gates.readers.paths.names import is_foreign
-from bencium_gates.readers.project.commands import deploy_command, find_tests
+from bencium_gates.readers.paths.names import is_foreign, is_test_case
+from bencium_gates.readers.project.stack import Setup
+from bencium_gates.readers.project.suites import Suite, find_suites, is_aside
 from bencium_gates.readers.project.tracked import TrackedFiles
 
 _LANGUAGES = {
@@ -37,6 +39,10 @@ _LANGUAGES = {
     for suffix in suffixes.split()
 }
 _ADR_FOLDER_NAMES = {"adr", "adrs", "decisions", "decision-records", "architecture-decisions"}
+_DEPLOY_FILES = (
+    *("deploy.sh", "scripts/deploy.sh", "fly.toml", "vercel.json", "netlify.toml", "serverless.yml", "firebase.json"),
+    *("wrangler.toml", "wrangler.json", "wrangler.jsonc", "render.yaml", "Procfile", "config/deploy.yml"),
+)
 _MOST_FOLDERS = 15
 _MOST_MANIFESTS = 20
 _MOST_DEPENDENCIES = 50
@@ -49,9 +55,10 @@ class Scan:
     languages: list[str]  # most files first
     layout: list[tuple[str, int]]  # top folders and their file counts, largest first
     dependencies: dict[str, list[str]]  # manifest -> names
-    test_command: str | None
-    ci_setup: list[str]  # shell lines that make test_command runnable on a fresh GitHub ubuntu-latest runner
-    deploy_command: str | None
+    suites: list[Suite]
+    setup: Setup  # what makes them runnable on a fresh CI machine; its lines run at the root
+    unrun: list[str]  # test files that no suite runs
+    deploy_sign: str | None  # a file that hints at a deploy, but not at what it ships, or with which credentials
     adr_dir: str | None
     acceptance_file: str | None
     files: TrackedFiles
@@ -61,23 +68,40 @@ def scan(paths: Sequence[str], read: Callable[[str], bytes | None]) -> Scan:
     own = [path for path in paths if not is_foreign(path)]
     project = TrackedFiles(own, read)
     contents = {path: project.data(path) for path in _manifests(project)[:_MOST_MANIFESTS]}
-    suffixes = (path.rpartition(".")[2].lower() for path in own if "." in path)
-    ranked = [language for language, _ in _most_first(map(_LANGUAGES.get, suffixes))]
+    ranked = [language for language, _ in _most_first(map(_language, own))]
     name, description = _identity(contents, ranked)
-    test_command, ci_setup = find_tests(project, ranked)
+    suites, setup = find_suites(project, ranked)
     return Scan(
         name=name,
         description=description,
         languages=ranked,
         layout=_most_first(path.partition("/")[0] for path in own if "/" in path)[:_MOST_FOLDERS],
         dependencies=_dependencies(contents),
-        test_command=test_command,
-        ci_setup=ci_setup,
-        deploy_command=deploy_command(project),
+        suites=suites,
+        setup=setup,
+        unrun=[path for path in project.paths if _is_unrun(path, suites)],
+        deploy_sign=_deploy_sign(project),
         adr_dir=_adr_dir(own),
         files=project,
         acceptance_file=_acceptance_file(own),
     )
+
+
+def _language(path: str) -> str | None:
+    return _LANGUAGES.get(path.rpartition(".")[2].lower()) if "." in path else None
+
+
+def _is_unrun(path: str, suites: list[Suite]) -> bool:
+    if not is_test_case(path.rpartition("/")[2]) or is_aside(path):
+        return False
+    near = (suite for suite in suites if not suite.folder or path.startswith(f"{suite.folder}/"))
+    return not any(suite.stack is None or _language(path) in suite.stack.languages for suite in near)
+
+
+def _deploy_sign(project: TrackedFiles) -> str | None:
+    if scripts_of(project.text("package.json")).get("deploy"):
+        return 'the script "deploy" in package.json'
+    return 'the Make target "deploy"' if project.has_make_target("deploy") else project.first(*_DEPLOY_FILES) or None
 
 
 def _manifests(project: TrackedFiles) -> list[str]:

@@ -1,0 +1,12 @@
+"""Something that `init` worked out, in a form that a person can check."""
+
+from typing import NamedTuple
+
+
+class Choice(NamedTuple):
+    topic: str
+    value: str
+    why: str
+
+    def __str__(self) -> str:
+        return f"{self.topic}: {self.value} ({self.why})"

@@ -140,7 +140,7 @@ def stages_in_use(repo: Repository) -> list[str]:
     config = as_mapping(repo.disk.parsed(SETTINGS, load_yaml))
     installs = as_list(config.get("default_install_hook_types"))
     named = {re.split("[= ]", line)[-1] for line in asked} | {*map(str, installs)}
-    installed = {stage for stage in _STAGES if re.search("pre_commit|prek", _script(repo.hooks_folder(), stage))}
+    installed = {stage for stage in _STAGES if "hook-impl" in _script(repo.hooks_folder(), stage)}
     used = {"pre-commit", "manual", *installed, *map(_stage, named)}
     return [stage for stage in _STAGES if stage in used]
 

@@ -1,11 +1,13 @@
 import json
 import re
+import shutil
 
 import pytest
 import yaml
 from support import CONFIG, POLICY, Project, record
 
 SOURCE = ("--source", "https://github.com/owner/bencium-gates@v1.0.0")
+DEPLOYS = ("--deploy", "./ship")
 KIT = ["README.md", "PRD.md", "ARCHITECTURE.md", "tasks.md", "ACCEPTANCE.md", "AGENTS.md", "CLAUDE.md", POLICY, CONFIG]
 
 
@@ -17,6 +19,7 @@ def test_the_interview_on_a_terminal(tmp_path):
     project = Project(tmp_path)
     answers = [("name", "Café"), ("problem", "Queues"), ("primary user", "Baristas"), ("success", "Two minutes")]
     answers += [("stack", "Python"), ("tests", "pytest -k 'a: b' # `c`"), ("deploys", ""), ("Claude Code", "y")]
+    answers += [("Commit this?", "y")]
     assert project.converse(["init", "--commit"], *answers) == 0
     files = snapshot(project)
     assert files.keys() >= set(KIT) and all(answer in files["PRD.md"] for _, answer in answers[:4])
@@ -24,7 +27,7 @@ def test_the_interview_on_a_terminal(tmp_path):
     hook = json.loads(files[".claude/settings.json"])["hooks"]["SessionStart"][0]["hooks"][0]
     assert hook["type"] == "command" and "Café: Queues" in project.shell(hook["command"]).out
     assert not [path for path, text in files.items() if re.search(r"\{\{|<<|TODO|None", text)]
-    assert len(files["AGENTS.md"].splitlines()) < 40
+    assert len(re.search(r"(?s)## How work.*?(?=\n\n<!--)", files["AGENTS.md"])[0].splitlines()) < 36
 
 
 def test_approve_and_waive_ask_at_a_terminal(project):
@@ -39,7 +42,7 @@ def test_an_existing_project_is_scanned_and_nothing_is_overwritten(project):
     theirs = {"CLAUDE.md": "# Ours\r\nBe brief.", "docs/adr/0001-x.md": record("X"), "docs/ACCEPTANCE.md": "1. Prose\n"}
     project.sneak(theirs | {".claude/settings.json": '{"model": "any"}', "pytest.ini": "[pytest]\n"})
     before = snapshot(project)
-    project.must("init", "--yes", "--commit", "--claude-hook", *SOURCE)
+    project.must("init", "--yes", "--commit", "--claude-hook", *DEPLOYS, *SOURCE)
     after = snapshot(project)
     assert all(after[path].startswith(text) for path, text in before.items() if not path.endswith(".json"))
     assert "\r\n@AGENTS.md\r\n" in after["CLAUDE.md"] and "Read CLAUDE.md" in after["AGENTS.md"]
@@ -102,7 +105,7 @@ def test_files_that_the_user_keeps_out_of_git_stay_out(project):
 
 
 def test_workflows_added_after_adoption_come_with_their_plan(project):
-    project.must("init", "--commit", "--test", "true")
+    project.must("init", "--commit", "--test", "true", *DEPLOYS)
     advice = project.must("init", "--commit", *SOURCE).advice("approve")
     assert project.shell(advice.replace(" && ", " --by Lead && ", 1)).ok
     assert project.gates("doctor").ok and project.gates("audit").rules == []
@@ -131,20 +134,165 @@ def test_a_source_needs_a_plain_revision(project, source):
     assert project.gates("init", "--source", source).code == 2 and project.git("status", "--porcelain") == ""
 
 
-def test_a_gitlab_project_gets_the_gitlab_template(project):
-    project.sneak({".gitlab-ci.yml": "test:\n  script: [pytest]\n"})
-    project.must("init", "--commit", *SOURCE)
-    jobs = yaml.safe_load(project.read(".gitlab/bencium-gates.yml"))
-    assert jobs["bencium-deploy"]["needs"] == ["bencium-audit"] and jobs[".bencium"]["variables"]["GIT_DEPTH"] == 0
-    assert "OFF  audit in CI" in project.gates("doctor").out
-    project.write({".gitlab-ci.yml": "include: [.gitlab/bencium-gates.yml]\n"})
-    assert project.gates("doctor").ok
+@pytest.mark.parametrize(
+    ("source", "reference"),
+    [
+        (f"git@github.com:owner/gates.git@{'a' * 40}", f"uses: owner/gates/ci@{'a' * 40}"),
+        ("https://github.com/owner/gates@abc1234", "git+https://github.com/owner/gates@abc1234"),
+        ("ssh://git@example.com:2222/tools/gates.git@v1", "git+https://example.com/tools/gates.git@v1"),
+    ],
+)
+def test_ci_gets_no_short_id_for_an_action_and_no_ssh_address(project, source, reference):
+    project.must("init", "--source", source)
+    assert reference in project.read(".github/workflows/bencium-audit.yml")
+
+
+class TestGuesses:
+    @pytest.fixture
+    def shop(self, empty):
+        backend = {"api/pyproject.toml": '[project]\ndependencies = ["pytest"]\n', "api/test_a.py": "def test_a(): ..."}
+        front = {"web/package.json": '{"scripts": {"test": "node --test"}}', "netlify.toml": ""}
+        empty.sneak(backend | front)
+        return empty
+
+    def checks(self, project):
+        return [check["cmd"] for check in yaml.safe_load(project.read(CONFIG))["verify"]["cmd"]]
+
+    def test_a_dry_run_shows_each_with_its_reason_and_writes_nothing(self, shop):
+        shown = shop.must("init", "--dry-run", *SOURCE, cwd="web").out
+        assert f"project: {shop.path} (the root" in shown and "netlify.toml is not taken for one" in shown
+        assert 'tests: cd web && npm test (the script "test" in web/package.json)' in shown
+        assert "tests: cd api && python -m pytest" in shown and "ci: github" in shown
+        assert shop.git("status", "--porcelain", "--ignored") == ""
+
+    def test_each_suite_is_a_check_with_its_own_report(self, shop):
+        shop.must("init", "--commit", "--test", "cd api && python -m pytest", "--test", "cd api && pytest -q")
+        assert "2 tests passed" in shop.must("verify", "--commit").out
+        assert len(list((shop.path / ".harness").glob("junit-*.xml"))) == 2 and shop.git("status", "--porcelain") == ""
+
+    def test_a_person_corrects_one_drops_another_and_declines_the_commit(self, shop):
+        before = shop.head
+        answers = [("api", "make check"), ("web/package.json", "-"), ("deploys", ""), ("Commit this?", "n")]
+        flags = [f"--{name}=x" for name in ("name", "problem", "user", "metric", "stack")]
+        assert shop.converse(["init", "--commit", "--no-claude-hook", *flags], *answers) == 0
+        assert self.checks(shop) == ["make check"] and shop.head == before and CONFIG in shop.staged
+
+    def test_the_deploy_job_comes_once_there_is_something_to_deploy(self, shop):
+        workflow = shop.path / ".github/workflows/bencium-deploy.yml"
+        shop.must("init", *SOURCE)
+        assert not workflow.exists() and "netlify" not in shop.read(CONFIG)
+        shop.write({CONFIG: shop.read(CONFIG).replace('deploy:\n  cmd: ""', "deploy:\n  cmd: ./ship")})
+        shop.must("init", *SOURCE)
+        assert workflow.exists()
+
+    def test_the_lock_file_is_followed_though_its_tool_is_not_here(self, shop, tmp_path):
+        shop.sneak({"api/uv.lock": ""})
+        (tmp_path / "bin").mkdir()
+        (tmp_path / "bin/git").symlink_to(shutil.which("git"))
+        told = shop.must("init", *SOURCE, env={"PATH": str(tmp_path / "bin")}).out
+        assert "uv is not on PATH" in told and self.checks(shop)[0].startswith("cd api && uv run --frozen")
+        assert "(cd api && uv sync --frozen)" in shop.read(".github/workflows/bencium-audit.yml")
+
+    def test_tests_that_no_check_runs_are_named(self, shop):
+        shop.sneak({"tools/cli_spec.rb": ""})
+        assert "no check runs tools/cli_spec.rb" in shop.must("init").out
+
+
+THEIR_WORKFLOW = """
+on: push
+jobs:
+  lint:
+    steps: [{uses: actions/setup-go@v5}, {run: pip install pytest ruff}]
+  test:
+    strategy: {matrix: {python: ["3.9", "3.12", pypy3.10]}}
+    services: {db: {image: postgres}}
+    steps:
+      - uses: actions/setup-python@v5
+        with: {python-version: "${{ matrix.python }}", cache: pip, token: "${{ secrets.TOKEN }}"}
+      - run: sudo apt-get install -y libpq-dev
+      - run: pip install lxml && ./publish
+      - run: pip install psycopg
+      - run: python -m pytest
+      - uses: actions/setup-node@v4
+"""
+
+
+def test_our_jobs_get_ready_as_the_projects_test_job_does(project):
+    project.sneak({".github/workflows/ci.yml": THEIR_WORKFLOW})
+    told = project.must("init", *DEPLOYS, *SOURCE).out
+    assert "as in the job test in .github/workflows/ci.yml" in told and "has services" in told
+    steps = yaml.safe_load(project.read(".github/workflows/bencium-deploy.yml"))["jobs"]["deploy"]["steps"]
+    assert [step for step in steps if "/setup-" in step.get("uses", "")] == [
+        {"uses": "actions/setup-python@v5", "with": {"python-version": "3.12"}}
+    ]
+    [script] = (step["run"] for step in steps if step.get("name") == "Set up the project")
+    assert re.search("(?s)libpq-dev.*-r requirements.txt.*psycopg", script) and "publish" not in script
+
+
+@pytest.mark.parametrize(
+    "ledger", [".beads/issues.jsonl", ".taskmaster/tasks/tasks.json", "specs/001-login/contracts/api.yaml"]
+)
+def test_a_trackers_records_need_no_plan_but_its_scripts_do(strict, ledger):
+    strict.set_phase("plan")
+    assert strict.try_commit({ledger: "{}"}).rules == []
+    assert strict.try_commit({f"{ledger}.py": "x = 1\n"}).rules == ["plan/phase"]
+
+
+def test_what_agents_and_set_up_steps_leave_behind_does_not_stop_verify(project):
+    project.must("init", "--commit", "--test", "true")
+    project.write(dict.fromkeys(["shop.egg-info/PKG-INFO", "gha-creds-1a2b.json", "CLAUDE.local.md"], "x"))
+    project.git("worktree", "add", "--quiet", ".claude/worktrees/one")
+    project.must("verify", "--commit")
+    project.git("worktree", "add", "--quiet", "plugins")
+    project.git("init", "--quiet", ".claude/other")
+    refused = project.gates("verify").err
+    assert "plugins/ (untracked)" in refused and ".claude/other/ (untracked)" in refused
+
+
+class TestGitLab:
+    def adopt(self, project, pipeline):
+        project.sneak({".gitlab-ci.yml": pipeline, ".github/copilot-instructions.md": "# Notes\n"})
+        return project.must("init", "--commit", *DEPLOYS, *SOURCE).out
+
+    @pytest.mark.parametrize("includes", ["", "include:\r\n# Ours\r\n- local: other.yml\r\n"])
+    def test_the_pipeline_keeps_what_it_had_and_includes_our_jobs(self, project, includes):
+        self.adopt(project, f"{includes}test:\n  script: [pytest]\n")
+        pipeline = yaml.safe_load(project.read(".gitlab-ci.yml"))
+        theirs = [{"local": "other.yml"}] if includes else []
+        assert pipeline == {
+            "include": [{"local": ".gitlab/bencium-gates.yml"}, *theirs],
+            "test": {"script": ["pytest"]},
+        }
+        assert project.gates("doctor").ok and not (project.path / ".github/workflows").exists()
+        assert "integrity/check-weakened" in project.try_commit({".gitlab-ci.yml": "test:\n  script: [pytest]\n"}).rules
+
+    def test_an_include_that_takes_no_block_is_left_to_a_person(self, project):
+        assert "add .gitlab/bencium-gates.yml to it" in self.adopt(project, "include: other.yml\n")
+        assert "OFF  audit in CI" in project.gates("doctor").out
+
+    def test_a_stage_that_has_gone_is_found(self, project):
+        self.adopt(project, "stages: [check]\nunit: {stage: check, script: [pytest]}\n")
+        project.sneak({".gitlab-ci.yml": project.read(".gitlab-ci.yml").replace("check", "prove")})
+        assert "OFF  audit in CI" in project.gates("doctor").out
+        assert "`stages:` in .gitlab-ci.yml lists check" in project.must("init", *SOURCE).out
+
+    def test_a_project_with_no_pipeline_yet_is_known_by_its_origin(self, project):
+        project.git("remote", "add", "origin", "git@gitlab.example.com:acme/shop.git")
+        assert "ci: gitlab (origin is there)" in project.must("init", *SOURCE).out
+        assert ".gitlab/bencium-gates.yml" in project.read(".gitlab-ci.yml")
+
+    def test_a_merge_request_is_judged_against_its_targets_tip(self, strict):
+        strict.add_remote()
+        strict.git("switch", "--quiet", "--detach")
+        strict.sneak({"src/app.py": "x = 2\n"})
+        told = {"CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main", "CI_MERGE_REQUEST_DIFF_BASE_SHA": strict.head}
+        assert strict.gates("audit", env=told).rules == ["plan/unapproved"]
 
 
 class TestDoctor:
     @pytest.fixture
     def adopted(self, project):
-        project.must("init", "--commit", "--test", "true", *SOURCE)
+        project.must("init", "--commit", "--test", "true", *DEPLOYS, *SOURCE)
         return project
 
     def off(self, project):
@@ -180,7 +328,7 @@ class TestDoctor:
 
     def test_a_deploy_that_goes_round_the_gate_and_a_config_with_no_check(self, adopted):
         adopted.write({".github/workflows/own.yml": "on: push\njobs:\n  deploy:\n    steps: [{run: ./ship}]\n"})
-        adopted.write({CONFIG: "verify:\n  cmd: []\n", "ACCEPTANCE.md": "- [ ] It works\n"})
+        adopted.write({CONFIG: "verify:\n  cmd: []\ndeploy:\n  cmd: ./ship\n", "ACCEPTANCE.md": "- [ ] It works\n"})
         assert list(self.off(adopted)) == ["checks", "job deploy in .github/workflows/own.yml"]
 
     def test_a_disabled_rule_and_an_audit_that_never_starts(self, adopted):

@@ -226,3 +226,88 @@ def test_install_leaves_a_folder_of_hooks_for_every_repository_alone(project, tm
     (tmp_path / "global").write_text(f"[core]\nhooksPath = {tmp_path}/everyone\n")
     refused = project.gates("install", env={"GIT_CONFIG_GLOBAL": str(tmp_path / "global")})
     assert refused.code == 2 and not (tmp_path / "everyone").exists()
+
+
+def executable(project, path, script):
+    project.write({path: script})
+    (project.path / path).chmod(0o755)
+
+
+BY_NAME = f"""#!{sys.executable}
+import os, sys
+folder, name = os.path.split(sys.argv[0])
+sys.exit(name == "pre-commit" and os.path.exists(open(folder + "/forbidden").read()))
+"""
+
+
+@pytest.mark.parametrize("is_link", [False, True])
+def test_a_kept_program_still_has_its_name_and_its_neighbours(project, is_link):
+    project.must("uninstall")
+    executable(project, "tools/hook" if is_link else ".git/hooks/pre-commit", BY_NAME)
+    if is_link:
+        (project.path / ".git/hooks/pre-commit").symlink_to("../../tools/hook")
+    project.write({".git/hooks/forbidden": "SECRET.md"})
+    project.must("install")
+    assert project.try_commit({"a.md": "x"}).ok and not project.try_commit({"SECRET.md": "key"}).ok
+    assert not list((project.path / ".git").glob("hooks.*"))
+
+
+def test_install_can_follow_a_manager_that_wrote_its_hook_over_ours(project):
+    for _ in range(2):
+        executable(project, ".git/hooks/pre-commit", "#!/bin/sh\necho ran >> .git/own\n")
+        project.must("install")
+    project.set_phase("plan")
+    assert project.try_commit(EDIT).rules == ["plan/phase"] and project.read(".git/own") == "ran\n"
+
+
+@pytest.mark.parametrize("value", ["", "/dev/null"])
+def test_hooks_that_an_agents_shell_switches_off_are_installed_where_git_will_look(project, value):
+    project.must("uninstall")
+    shell = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "core.hooksPath", "GIT_CONFIG_VALUE_0": value}
+    project.must("install", env=shell)
+    project.set_phase("plan")
+    assert project.git("status", "--porcelain") == "" and project.try_commit(EDIT).rules == ["plan/phase"]
+    project.git("config", "core.hooksPath", value)
+    assert "switches every hook off" in project.gates("install").err
+
+
+class TestCommittedHooks:
+    OWN = "#!/bin/sh\nset -eu\necho ran >> .git/own\nexit 0\n"
+
+    @pytest.fixture(params=[".githooks", ".husky"])
+    def folder(self, project, request):
+        project.must("uninstall")
+        executable(project, f"{request.param}/pre-commit", self.OWN)
+        project.git("add", "--all")
+        project.sneak()
+        return request.param
+
+    @pytest.mark.parametrize("is_in_use_yet", [True, False])
+    def test_they_gain_a_block_and_the_gates_hold_before_and_after_the_switch(self, project, folder, is_in_use_yet):
+        if is_in_use_yet:
+            project.git("config", "core.hooksPath", folder)
+        project.must("init", "--commit")
+        assert project.git("status", "--porcelain") == "" and project.try_commit(EDIT).rules == ["plan/unapproved"]
+        project.git("config", "core.hooksPath", folder)
+        assert project.try_commit(EDIT).rules == ["plan/unapproved"]
+        project.discard()
+        project.write({".git/own": ""})
+        project.commit({"a.md": "x"})
+        project.must("uninstall")
+        assert project.read(".git/own") == "ran\n" and project.read(f"{folder}/pre-commit") == self.OWN
+        assert [path.name for path in (project.path / folder).iterdir()] == ["pre-commit"]
+
+    def test_a_bot_without_the_program_commits_and_an_editor_finds_it_where_pipx_puts_it(
+        self, project, folder, tmp_path
+    ):
+        project.must("init", "--commit")
+        other = project.clone("other")
+        other.git("config", "core.hooksPath", folder)
+        other.env = {"PATH": "/usr/bin:/bin", "HOME": str(tmp_path)}
+        passed = other.try_commit(EDIT)
+        assert passed.ok and "is not installed" in passed.err and other.read(".git/own") == "ran\n"
+        other.git("config", "bencium.program", "/gone")
+        assert "no longer where it was installed" in other.try_commit({"src/app.py": "x = 3\n"}).err
+        (tmp_path / ".local/bin").mkdir(parents=True)
+        (tmp_path / ".local/bin/bencium-gates").symlink_to(PROGRAM)
+        assert other.try_commit().rules == ["plan/unapproved"]

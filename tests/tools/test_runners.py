@@ -1,5 +1,6 @@
 """The hooks under other people's runners."""
 
+import json
 import re
 import sys
 
@@ -79,6 +80,59 @@ def test_prek(through_pre_commit):
     assert_every_gate_holds(through_pre_commit)
 
 
+@pytest.mark.parametrize("settings", ["", "default_install_hook_types: [pre-commit]\n"])
+def test_their_hooks_run_at_the_stages_that_they_did(project, published, settings):
+    project.must("uninstall")
+    project.commit({".pre-commit-config.yaml": settings + THEIRS})
+    project.must("init", "--commit", "--source", f"{published.path}@{published.head}")
+    assert project.read(".git/own") == "\n"
+    assert project.run("pre-commit", "run", "--hook-stage=manual", "--all-files").ok
+    assert project.read(".git/own") == "\n\n"
+
+
+def test_a_stage_that_their_ci_asks_for_stays_theirs(project, published):
+    project.commit({".pre-commit-config.yaml": THEIRS, "lint.sh": "pre-commit run --hook-stage push -a\n"})
+    project.must("init", "--source", f"{published.path}@{published.head}")
+    stages = yaml.safe_load(project.read(".pre-commit-config.yaml"))["default_stages"]
+    assert stages == ["pre-commit", "pre-push", "manual"]
+
+
+@pytest.mark.parametrize(
+    ("files", "revision"),
+    [
+        ({".pre-commit-config.yaml": f"default_language_version:\n  python: python3.10\n{THEIRS}"}, "HEAD"),
+        ({".python-version": "3.9.18\n"}, "HEAD"),
+        ({}, "no-such-tag"),
+    ],
+)
+def test_an_entry_that_would_fail_every_commit_is_not_added(project, published, files, revision):
+    project.commit({".pre-commit-config.yaml": THEIRS} | files)
+    assert "hooks: native" in project.must("init", "--commit", "--source", f"{published.path}@{revision}").out
+    assert "bencium" not in project.read(".pre-commit-config.yaml")
+    assert project.try_commit(EDIT).rules == ["plan/unapproved"]
+
+
+def test_the_projects_default_python_is_not_ours(through_pre_commit):
+    settings = through_pre_commit.read(".pre-commit-config.yaml")
+    through_pre_commit.sneak(
+        {".pre-commit-config.yaml": f"default_language_version: {{python: python3.0}}\n{settings}"}
+    )
+    assert through_pre_commit.try_commit(EDIT).rules == ["plan/unapproved"]
+
+
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_lefthook_set_up_by_init(project, is_installed):
+    need("lefthook")
+    project.must("uninstall")
+    project.sneak({"lefthook.yml": "pre-commit:\n  commands:\n    own:\n      run: echo ran > .git/own\n"})
+    project.must("init", "--commit", env={} if is_installed else {"PATH": "/usr/bin:/bin"})
+    assert project.run("lefthook", "install").ok
+    project.commit({"a.md": "x"})
+    assert project.read(".git/own") == "ran\n" and project.git("status", "--porcelain") == ""
+    assert_every_gate_holds(project)
+    assert "integrity/check-weakened" in project.gates("audit", project.sneak({"lefthook.yml": "{}\n"})).rules
+
+
 def test_lefthook_set_up_as_the_docs_say(strict):
     need("lefthook")
     strict.must("uninstall")
@@ -89,6 +143,7 @@ def test_lefthook_set_up_as_the_docs_say(strict):
     strict.git("add", "--all")
     strict.git("-c", "core.hooksPath=/dev/null", "commit", "--amend", "--no-edit")
     assert_every_gate_holds(strict)
+    assert strict.git("status", "--porcelain") == ""
 
 
 def test_husky(strict, tmp_path):
@@ -106,3 +161,12 @@ def test_husky(strict, tmp_path):
     assert {"mine", "refs/heads/main"} == set(strict.read(".git/own").split())
     strict.must("uninstall")
     assert {path: strict.read(path) for path in theirs} == theirs and not (strict.path / ".husky/commit-msg").exists()
+
+
+def test_the_kit_passes_the_projects_linters(project):
+    need("markdownlint", "prettier")
+    package = {"name": "shop", "description": "Sells things. " * 12, "scripts": {"test": "node --test"}}
+    project.sneak({"package.json": json.dumps(package, indent=2) + "\n", ".prettierrc": "{}\n", "README.md": None})
+    project.must("init", "--commit", "--source", "https://example.com/gates.git@v1", "--problem", "Long queues. " * 12)
+    assert (result := project.run("markdownlint", "--dot", ".")).ok, result
+    assert (result := project.run("prettier", "--check", ".")).ok, result

@@ -90,12 +90,12 @@ def _through_pre_commit(project: Project, source: Source | None) -> str:
         raise GateError("neither pre-commit nor prek is on PATH", "install one, or use --hooks native")
     if settings.get("core.hooksPath"):
         raise GateError(f"{program} does not install hooks while core.hooksPath is set", "use --hooks native")
+    native.RUNNER.uninstall(project.repo)
     if source and not is_listed:
         entry = render("templates/pre-commit-entry.yaml", source=source, ids=HOOK_IDS)
         pre_commit.try_out(program, entry)
         stages = pre_commit.stages_in_use(project.repo)
         project.edit(pre_commit.SETTINGS, partial(pre_commit.with_entry, entry=entry, stages=stages))
-    native.RUNNER.uninstall(project.repo)
     pre_commit.install(program)
     return program
 

@@ -19,15 +19,18 @@ _RUNS_TESTS = re.compile(
     r"|(?:npm|pnpm|yarn|bun|go|cargo|make|just|mix|dotnet|composer|rails|rake|\S*manage\.py|(?:\./)?(?:mvn|gradle)w?)"
     r" (?:[^\n&;|]* )?(?:tests?|verify|cover(?:age)?))\b"
 )
+_TEST_STEP = re.compile(r"(?i)(run )?(the |unit )?tests?")
 _TOOLCHAIN = re.compile(
     r"[\w.-]+/(?:setup-[\w-]+|action-setup|[\w-]*toolchain|install-poetry|install-action|actions/setup-gradle)@[\w./-]+"
     r"|\./\.github/actions/[\w/-]*(?:setup|install|prepare)[\w/-]*"
 )
 _SYSTEM_PACKAGES = re.compile(r"(?:sudo )?apt(?:-get)? (?:-\w+ )*(?:update|install)\b.*")
 _PREPARES = re.compile(
-    r"(?:python3? -m )?pip3? install .*|(?:npx|pnpm(?: exec)?|yarn|bunx) (?:playwright install|prisma generate).*"
+    r"(?:python3? -m )?pip3? install (?!.*(?:dist/|\.whl)).*"
+    r"|(?:npx|pnpm(?: exec)?|yarn|bunx) (?:playwright install|prisma generate).*"
     r"|(?:npm run|(?:pnpm|yarn|bun)(?: run)?) (?:build|compile|generate|codegen)[\w:-]*"
 )
+_CHORE = re.compile(r"\b(?:install|sync|ci|echo|corepack|version|lint|fmt|format|clippy|check|ruff|mypy|flake8)\b")
 _EXPRESSION = re.compile(r"\$\{\{ *(matrix|env)\.([\w-]+) *\}\}")
 
 
@@ -91,10 +94,17 @@ def github_test_jobs(files: TrackedFiles) -> list[OwnJob]:
     found = []
     for own in github_jobs(files):
         steps = own.job["steps"]
-        at = next((number for number, step in enumerate(steps) if runs_tests(step.get("run"))), None)
+        at = _test_step(steps, own.name)
         if at is not None and not re.search("(?i)windows|macos", str(own.job.get("runs-on"))):
             found.append(own._replace(job=own.job | {"steps": steps[:at]}))
     return sorted(found, key=rank)
+
+
+def _test_step(steps: list[Job], job: str) -> int | None:
+    """Known by its command, by its name, or as the last in a job that is named for testing."""
+    scripts = {number: step for number, step in enumerate(steps) if "run" in step}
+    found = (n for n, step in scripts.items() if runs_tests(step["run"]) or _TEST_STEP.fullmatch(str(step.get("name"))))
+    return next(found, max(scripts, default=None) if "test" in job.lower() else None)
 
 
 def rank(own: OwnJob) -> tuple[bool, bool, int]:
@@ -103,12 +113,17 @@ def rank(own: OwnJob) -> tuple[bool, bool, int]:
 
 
 def actions_of(own: OwnJob) -> list[Action]:
-    """An input that we cannot work out is left to its default. So is caching, which a deploy should not trust."""
+    """Those whose version we can work out. They go without caching, which a deploy should not trust."""
     return [
         Action(step["uses"], {key: text for key, text in as_mapping(step.get("with")).items() if _is_kept(key, text)})
         for step in own.job["steps"]
-        if _TOOLCHAIN.fullmatch(str(step.get("uses"))) and not re.search("(?i)windows|macos", str(step.get("if")))
+        if _TOOLCHAIN.fullmatch(str(step.get("uses"))) and _can_be_copied(step)
     ]
+
+
+def _can_be_copied(step: Job) -> bool:
+    versions = [text for key, text in as_mapping(step.get("with")).items() if re.search("version|toolchain", key)]
+    return "${{" not in str(versions) and not re.search("(?i)windows|macos", str(step.get("if")))
 
 
 def _is_kept(key: str, value: object) -> bool:
@@ -124,3 +139,12 @@ def lines_of(own: OwnJob) -> Setup:
     lines = [" ".join(line.split()) for line in lines]
     prepares = (line for line in lines if all(map(_PREPARES.fullmatch, re.split(" ?(?:&&|;) ?", line))))
     return Setup(list(filter(_SYSTEM_PACKAGES.fullmatch, lines)), list(prepares))
+
+
+def not_copied(own: OwnJob) -> list[str]:
+    """What else it does before its tests, such as starting a database."""
+    copied = lines_of(own)
+    scripts = (str(step.get("run", "")).strip() for step in own.job["steps"])
+    firsts = (" ".join(script.partition("\n")[0].split()) for script in scripts if not _CHORE.search(script))
+    others = [f"`{line}`" for line in firsts if line and line not in (*copied.tools, *copied.lines)]
+    return [*(f"its `{key}:`" for key in ("services", "container") if own.job.get(key)), *others]

@@ -212,6 +212,8 @@ jobs:
       - run: sudo apt-get install -y libpq-dev
       - run: pip install lxml && ./publish
       - run: pip install psycopg
+      - run: ./seed
+      - {uses: dtolnay/rust-toolchain@master, with: {toolchain: "${{ needs.a.outputs.b }}"}}
       - run: python -m pytest
       - uses: actions/setup-node@v4
 """
@@ -220,9 +222,9 @@ jobs:
 def test_our_jobs_get_ready_as_the_projects_test_job_does(project):
     project.sneak({".github/workflows/ci.yml": THEIR_WORKFLOW})
     told = project.must("init", *DEPLOYS, *SOURCE).out
-    assert "as in the job test in .github/workflows/ci.yml" in told and "has services" in told
+    assert "as in the job test in .github/workflows/ci.yml" in told and "also has its `services:`, `./seed`;" in told
     steps = yaml.safe_load(project.read(".github/workflows/bencium-deploy.yml"))["jobs"]["deploy"]["steps"]
-    assert [step for step in steps if "/setup-" in step.get("uses", "")] == [
+    assert [step for step in steps if re.search("/setup-|toolchain", step.get("uses", ""))] == [
         {"uses": "actions/setup-python@v5", "with": {"python-version": "3.12"}}
     ]
     [script] = (step["run"] for step in steps if step.get("name") == "Set up the project")

@@ -83,5 +83,6 @@ def test_a_receipt_made_in_ci_gets_home_and_starts_no_second_deploy(adopt, tmp_p
     project = adopt(ON_BRANCHES, "--verify-in-ci")
     result = pipeline(project, MAIN)
     assert result.ok and (tmp_path / "live").exists(), result
+    project.git("clean", "--force", "-d")  # the job's artifacts
     project.git("pull", "--quiet")
     assert project.receipts("verify") and "bencium-deploy" not in jobs(project, MAIN)

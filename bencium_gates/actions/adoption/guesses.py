@@ -12,6 +12,7 @@ from bencium_gates.core.text import first_few
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.paths import CONFIG, planning_folder
 from bencium_gates.readers.project.scan import Scan
+from bencium_gates.readers.project.stack import place_of
 
 
 def of_commands(project: Project, scan: Scan, answers: Answers) -> Iterator[Choice]:
@@ -41,7 +42,7 @@ def gaps(scan: Scan, answers: Answers) -> Iterator[str]:
     commands = [test.value for test in answers.tests]
     if scan.unrun and commands == [suite.command for suite in scan.suites]:
         yield f"no check runs {first_few(scan.unrun, 2)}; give --test once for each suite, or add to {CONFIG}"
-    programs = (re.sub(r"^(cd \S+ && |\w+=\S* )*", "", command).partition(" ")[0] for command in commands)
+    programs = (re.sub(r"^(\w+=\S* )*", "", place_of(command)[1]).partition(" ")[0] for command in commands)
     for program in dict.fromkeys(programs):
         if re.fullmatch(r"\w+", program) and not shutil.which(program):
             yield f"{program} is not on PATH here, and `verify` will need it"

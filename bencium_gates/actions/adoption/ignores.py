@@ -1,9 +1,11 @@
 """What git, and the project's formatters, must be told to leave alone."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
 from bencium_gates.git import settings
+from bencium_gates.readers.project.stack import place_of
 from bencium_gates.readers.project.tracked import TrackedFiles
 
 # By the words of a test command. Untracked files would keep `verify` from starting.
@@ -20,17 +22,16 @@ NOT_THEIRS = "/.harness/\nbencium-*.yml"
 
 
 def build_output(commands: Iterable[str], tracked: TrackedFiles) -> list[str]:
-    """The folders that these commands fill, and that are not ignored yet."""
-    found = []
-    for command in commands:
-        place = re.match(r"cd (\w[\w./-]*?)/? && ", command)
-        outputs = (
-            name for words, names in _BUILD_OUTPUT.items() if re.search(rf"\b({words})\b", command) for name in names
-        )
-        for folder in (f"{place[1]}/{name}" if place else name for name in outputs):
-            if not tracked.within(folder[:-1]).paths and not settings.is_ignored(f"{folder}a.pyc"):
-                found.append(folder)
-    return list(dict.fromkeys(found))
+    """The folders that these commands fill, that hold no file of the project's, and that are not ignored yet."""
+    filled = (
+        posixpath.join(folder, name)
+        for folder, command in map(place_of, commands)
+        for words, names in _BUILD_OUTPUT.items()
+        if re.search(rf"\b({words})\b", command)
+        for name in names
+    )
+    unused = (folder for folder in dict.fromkeys(filled) if not tracked.within(folder[:-1]).paths)
+    return [folder for folder in unused if not settings.is_ignored(f"{folder}a.pyc")]  # `*.pyc` will do for Python
 
 
 def of_formatters(tracked: TrackedFiles) -> Iterator[str]:
@@ -38,3 +39,9 @@ def of_formatters(tracked: TrackedFiles) -> Iterator[str]:
     signs = " ".join(path for path in tracked.paths if "/" not in path)
     signs += tracked.text("package.json", ".pre-commit-config.yaml")
     return (path for tool, path in _IGNORE_FILES.items() if tool in signs)
+
+
+def left_to_do(tracked: TrackedFiles) -> Iterator[str]:
+    for path in filter(tracked.has, ("biome.json", "biome.jsonc", "dprint.json", "deno.json", "deno.jsonc")):
+        if ".harness" not in tracked.text(path):
+            yield f"exclude .harness/ in {path}, or its formatter will object to receipts"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import click
 
-from bencium_gates.actions.adoption import guesses, hooking, workflows
+from bencium_gates.actions.adoption import guesses, hooking, ignores, workflows
 from bencium_gates.actions.adoption.choice import Choice
 from bencium_gates.actions.adoption.interview import interview
 from bencium_gates.actions.adoption.kit import Kit
@@ -71,7 +71,7 @@ def adopt(choices: Choices, given: Source | None) -> Adoption:
         _runner(project, facts, choices.hooks, source, bool(given)),
         _service(facts, choices.ci, source, bool(given)),
     )
-    notes = [*guesses.gaps(facts, answers), *hooking.overwriters(facts.files)]
+    notes = [*guesses.gaps(facts, answers), *hooking.overwriters(facts.files), *ignores.left_to_do(facts.files)]
     if choices.dry_run:
         return Adoption(project, [*chosen, hooks, *ci], notes)
     with files.locked():

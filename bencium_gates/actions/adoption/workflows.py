@@ -1,5 +1,6 @@
 """Our CI jobs for a project: which service, the values that its templates need, and the files that those give."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from bencium_gates.actions.adoption.choice import Choice
 from bencium_gates.actions.adoption.source import Source
 from bencium_gates.actions.work.project import Project
+from bencium_gates.core.text import first_few
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.templates import render
 from bencium_gates.git import branches, settings
@@ -21,7 +23,11 @@ _DEPLOY_WORKFLOW = "deploy-gate"
 
 def choose_service(scan: Scan) -> Choice:
     """The one whose jobs the project has. Between two, or with none, the address of origin decides."""
-    in_use = {service: path for path in scan.files.paths if (service := ci_service(path)) in CI_SERVICES}
+    in_use = {
+        service: posixpath.dirname(path) or path
+        for path in scan.files.paths
+        if (service := ci_service(path)) in CI_SERVICES
+    }
     candidates = [name for name in CI_SERVICES if name in (in_use or CI_SERVICES)]
     host = settings.get("remote.origin.url").rpartition("://")[2].partition("/")[0].partition(":")[0]
     if hosted := next((name for name in candidates if name in host), None):
@@ -96,5 +102,5 @@ def left_to_do(project: Project, scan: Scan, service: str, source: Source) -> It
 def _not_followed(scan: Scan) -> Iterator[str]:
     """A test job's variables, such as the address of its database, must not reach a deploy."""
     for own in _models(scan):
-        if needs := [key for key in ("services", "container") if own.job.get(key)]:
-            yield f"{own} has {' and '.join(needs)}; copy that, and its `env`, to our jobs that run the tests"
+        if rest := own_ci.not_copied(own):
+            yield f"{own} also has {first_few(rest, 4)}; copy what the tests need to our jobs that run them"

@@ -20,6 +20,8 @@ _TEST_GROUPS = ("test", "tests", "testing", "dev")
 # Only such names go into a workflow, where quoting would not stop GitHub from expanding "${{".
 _PLAIN = re.compile(r"\w[\w ./-]*")
 _SAFE_REQUIREMENT = re.compile(r"""\w[\w .,;<>=!~*+()\[\]"'@:/-]*""")
+_BENCHMARKS = ("bench", "benchmark", "benchmarks")
+_TASK_FILES = re.compile(r"(?i)\.github/workflows/.*|\.gitlab-ci\.yml|makefile|justfile|tox\.ini|noxfile\.py")
 _SAMPLED_TESTS = 20
 _PYTEST = "python -m pytest"
 _PYTEST_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini")
@@ -32,7 +34,7 @@ def _tests(part: Part) -> Tests | None:
         return None
     lock = home.first(*_MANAGERS)
     why = f"the Python tests in {part.folder or 'the project'}" + (f", and {home.full(lock)}" if lock else "")
-    command = runner + (_without_children(part) if runner == _PYTEST else "")
+    command = runner + (_left_out(part) if runner == _PYTEST else "")
     if lock == "uv.lock":
         return Tests(f"uv run --frozen{_uv_options(part)}{_lent_pytest(part)} {command}", why)
     return Tests(f"{_MANAGERS[lock]} run {command}" if lock else command, why)
@@ -48,12 +50,13 @@ def _home(part: Part) -> Part:
     return locked if _is_workspace(locked) or not part.has("pyproject.toml") else part
 
 
-def _without_children(part: Part) -> str:
-    """They are suites of their own, and pytest would collect them with the wrong settings."""
+def _left_out(part: Part) -> str:
+    """pytest would collect benchmarks too, and the suites of other parts with the wrong settings."""
     if "testpaths" in part.text(*_PYTEST_SETTINGS):
         return ""
-    folders = (child.folder.removeprefix(part.full("")) for child in part.children if _runner(child))
-    return "".join(f" --ignore={shlex.quote(folder)}" for folder in folders)
+    folders = [child.folder.removeprefix(part.full("")) for child in part.children if _runner(child)]
+    folders += [name for name in _BENCHMARKS if any(map(is_named_as_test, part.project.within(part.full(name)).paths))]
+    return "".join(f" --ignore={folder}" for folder in folders)
 
 
 def _runner(part: Part) -> str | None:
@@ -134,9 +137,14 @@ def _uv_options(part: Part) -> str:
     document = _pyproject(part)
     group = _test_group(table(document, "dependency-groups"))
     extra = _test_group(table(document, "project", "optional-dependencies"))
-    options = {"--group": None if group == "dev" else group, "--extra": extra}
-    members = " --all-packages" if _is_workspace(_home(part)) else ""
-    return members + "".join(f" {option} {value}" for option, value in options.items() if value)
+    # Extras may conflict, so all of them are taken only on the project's own word.
+    takes_all = "--all-extras" in part.project.text(*filter(_TASK_FILES.fullmatch, part.project.paths))
+    options = {
+        " --all-packages": _is_workspace(_home(part)),
+        f" --group {group}": group not in (None, "dev"),
+        " --all-extras" if takes_all else f" --extra {extra}": takes_all or extra,
+    }
+    return "".join(option for option, applies in options.items() if applies)
 
 
 def _lent_pytest(part: Part) -> str:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bencium_gates.readers.manifests.json_syntax import scripts_of
+from bencium_gates.readers.project.stack import place_of
 from bencium_gates.readers.project.tracked import TrackedFiles
 
 REPORT = ".harness/junit.xml"
@@ -27,11 +28,10 @@ class CheckCommands(NamedTuple):
 
 
 def with_report(command: str, project: TrackedFiles, report: str = REPORT) -> CheckCommands:
-    elsewhere = re.fullmatch(r"cd (\w[\w./-]*?)/? && (.*)", command)
-    if elsewhere is None:
+    folder, there = place_of(command)
+    if not folder:
         return _at_the_root(command, project, report)
-    folder = elsewhere[1]
-    cmd, junit, _ = _at_the_root(elsewhere[2], project.within(folder), posixpath.relpath(report, folder))
+    cmd, junit, _ = _at_the_root(there, project.within(folder), posixpath.relpath(report, folder))
     # No replay of single files, as {files} are named from the root.
     return CheckCommands(f"cd {folder} && {cmd}", junit and posixpath.normpath(f"{folder}/{junit}"))
 

@@ -1,9 +1,19 @@
 """What `init` must know of a language's tools: how they run tests, and how CI gets ready for that."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bencium_gates.readers.project.tracked import TrackedFiles
+
+# Only such a name goes into a command or a workflow, where quoting would not stop GitHub from expanding "${{".
+PLAIN_FOLDER = r"[\w@][\w./@-]*"
+
+
+def place_of(command: str) -> tuple[str, str]:
+    """The folder that a command opens by changing to, and the rest of it."""
+    found = re.fullmatch(rf"cd ({PLAIN_FOLDER}) && (.*)", command)
+    return (found[1].rstrip("/"), found[2]) if found else ("", command)
 
 
 class Part(TrackedFiles):
@@ -11,7 +21,7 @@ class Part(TrackedFiles):
 
     def __init__(self, folder: str, paths: list[str], project: TrackedFiles, parent: "Part | None") -> None:
         super().__init__(paths, lambda name: project.data(self.full(name)))
-        self.folder, self.parent = folder, parent
+        self.folder, self.parent, self.project = folder, parent, project
         self.children: list[Part] = []
 
     def full(self, name: str) -> str:

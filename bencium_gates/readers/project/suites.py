@@ -3,11 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from bencium_gates.readers.paths.names import DOC_FOLDERS, TEST_FOLDERS, split
 from bencium_gates.readers.project import node, python, small_stacks
-from bencium_gates.readers.project.stack import Part, Setup, Stack
+from bencium_gates.readers.project.stack import PLAIN_FOLDER, Part, Setup, Stack
 from bencium_gates.readers.project.tracked import TrackedFiles
 
 STACKS = (
@@ -25,8 +26,6 @@ _ASIDE = DOC_FOLDERS | {
     *("example", "examples", "sample", "samples", "demo", "demos", "template", "templates", "playground"),
     *("bench", "benchmark", "benchmarks", "fuzz"),
 }
-# Only such a name goes into a command or a workflow, where quoting would not stop GitHub from expanding "${{".
-_PLAIN_FOLDER = re.compile(r"(?:\w[\w./@-]*)?")
 
 
 class Suite(NamedTuple):
@@ -38,9 +37,8 @@ class Suite(NamedTuple):
 
 def is_aside(path: str) -> bool:
     """Whether it belongs to an example, a template or a tool, whose tests are not the project's."""
-    folders = split(path)[0]
-    if "src" in folders:  # a package may have any name, such as com/example
-        folders = folders[: folders.index("src")]
+    # Below these a folder may have any name, such as com/example.
+    folders = takewhile(lambda folder: folder != "src" and folder not in TEST_FOLDERS, split(path)[0])
     return any(folder in _ASIDE or folder.startswith((".", "{{")) for folder in folders)
 
 
@@ -70,7 +68,9 @@ def _folders(paths: list[str], stack: Stack, languages: Sequence[str]) -> set[st
     folders = {folder for folder, name in map(posixpath.split, paths) if is_manifest(name)}
     if not stack.needs_manifest and set(languages[:1]) & set(stack.languages):
         folders.add("")
-    return {name for name in folders if _PLAIN_FOLDER.fullmatch(name) and TEST_FOLDERS.isdisjoint(name.split("/"))}
+    return {
+        name for name in folders if re.fullmatch(f"|{PLAIN_FOLDER}", name) and TEST_FOLDERS.isdisjoint(name.split("/"))
+    }
 
 
 def _parts(project: TrackedFiles, paths: list[str], stack: Stack, languages: Sequence[str]) -> list[Part]:

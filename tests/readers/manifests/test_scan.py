@@ -132,6 +132,8 @@ MEMBERS = under("packages/a", NODE) | under("packages/b", NODE)
         (API | under("api", API), ["python -m pytest --ignore=api", "cd api && python -m pytest"]),
         (GO | under("cli", GO) | under("examples/one", GO), ["go test ./...", "cd cli && go test ./..."]),
         ({"Cargo.toml": "[workspace]", "crates/a/Cargo.toml": ""}, ["cargo test --workspace"]),
+        (under("tests/examples", PYTEST) | {"bench/test_a.py": ""}, ["python -m pytest --ignore=bench"]),
+        (API | {"uv.lock": "", "Justfile": "uv run --all-extras"}, ["uv run --frozen --all-extras python -m pytest"]),
         ({"pom.xml": "", "core/pom.xml": ""}, ["mvn -B test"]),
         ({"package.json": '{"workspaces": ["packages/*"]}', **MEMBERS}, ["npm test --workspaces --if-present"]),
         ({"package.json": "{}", "pnpm-workspace.yaml": "", **MEMBERS}, ["pnpm --recursive test"]),

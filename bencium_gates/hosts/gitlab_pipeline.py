@@ -11,6 +11,7 @@ from bencium_gates.hosts.gitlab import MAIN, stages_of
 from bencium_gates.hosts.own_ci import Job, OwnJob, documents, rank, runs_tests
 from bencium_gates.readers.project.tracked import TrackedFiles
 
+_OF_THE_CLONE = ("GIT_DEPTH", "GIT_STRATEGY", "GIT_CHECKOUT")
 _MOST_STEPS = 10  # through `extends`, which could go in a circle
 
 
@@ -45,7 +46,7 @@ def _test_job(found: dict[str, Job], whole: Job) -> OwnJob | None:
 
 def _borrowed(job: Job) -> dict[str, Any]:
     """Our jobs need the whole history, whatever that job does with."""
-    variables = {name: value for name, value in as_mapping(job.get("variables")).items() if name[:4] != "GIT_"}
+    variables = {name: value for name, value in as_mapping(job.get("variables")).items() if name not in _OF_THE_CLONE}
     image = None if isinstance(job.get("image"), list) else job.get("image")  # a `!reference`
     found = {"image": image, "tags": job.get("tags"), "services": job.get("services"), "variables": variables}
     return {key: value for key, value in found.items() if value}

@@ -138,7 +138,12 @@ def lines_of(own: OwnJob) -> Setup:
     lines = [] if "working-directory" in str(own.job["defaults"]) else script.replace("\\\n", " ").split("\n")
     lines = [" ".join(line.split()) for line in lines]
     prepares = (line for line in lines if all(map(_PREPARES.fullmatch, re.split(" ?(?:&&|;) ?", line))))
-    return Setup(list(filter(_SYSTEM_PACKAGES.fullmatch, lines)), list(prepares))
+    return Setup([*_submodules(own), *filter(_SYSTEM_PACKAGES.fullmatch, lines)], list(prepares))
+
+
+def _submodules(own: OwnJob) -> list[str]:
+    asked = {str(as_mapping(step.get("with")).get("submodules")).lower() for step in own.job["steps"]}
+    return ["git submodule update --init --recursive"] if asked & {"true", "recursive"} else []
 
 
 def not_copied(own: OwnJob) -> list[str]:

@@ -207,6 +207,7 @@ jobs:
     strategy: {matrix: {python: ["3.9", "3.12", pypy3.10]}}
     services: {db: {image: postgres}}
     steps:
+      - {uses: actions/checkout@v4, with: {submodules: true}}
       - uses: actions/setup-python@v5
         with: {python-version: "${{ matrix.python }}", cache: pip, token: "${{ secrets.TOKEN }}"}
       - run: sudo apt-get install -y libpq-dev
@@ -228,7 +229,7 @@ def test_our_jobs_get_ready_as_the_projects_test_job_does(project):
         {"uses": "actions/setup-python@v5", "with": {"python-version": "3.12"}}
     ]
     [script] = (step["run"] for step in steps if step.get("name") == "Set up the project")
-    assert re.search("(?s)libpq-dev.*-r requirements.txt.*psycopg", script) and "publish" not in script
+    assert re.search("(?s)git submodule.*libpq-dev.*-r requirements.txt.*psycopg", script) and "publish" not in script
 
 
 @pytest.mark.parametrize(

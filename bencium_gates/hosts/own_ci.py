@@ -30,7 +30,7 @@ _PREPARES = re.compile(
     r"|(?:npx|pnpm(?: exec)?|yarn|bunx) (?:playwright install|prisma generate).*"
     r"|(?:npm run|(?:pnpm|yarn|bun)(?: run)?) (?:build|compile|generate|codegen)[\w:-]*"
 )
-_CHORE = re.compile(r"\b(?:install|sync|ci|echo|corepack|version|lint|fmt|format|clippy|check|ruff|mypy|flake8)\b")
+_CHORE = re.compile(r"(?<![\w/])(?:install|sync|ci|echo|corepack|version|lint|fmt|format|clippy|check|ruff|mypy)\b")
 _EXPRESSION = re.compile(r"\$\{\{ *(matrix|env)\.([\w-]+) *\}\}")
 
 
@@ -123,7 +123,7 @@ def actions_of(own: OwnJob) -> list[Action]:
 
 def _can_be_copied(step: Job) -> bool:
     versions = [text for key, text in as_mapping(step.get("with")).items() if re.search("version|toolchain", key)]
-    return "${{" not in str(versions) and not re.search("(?i)windows|macos", str(step.get("if")))
+    return "${{" not in str(versions) and bool(re.search(r"(?i)^$|== *'(linux|ubuntu)", str(step.get("if", ""))))
 
 
 def _is_kept(key: str, value: object) -> bool:

@@ -112,8 +112,8 @@ def try_out(program: str, entry: str) -> None:
 def _run(program: str, *args: str) -> None:
     result = subprocess.run([program, *args], capture_output=True, stdin=subprocess.DEVNULL)
     if result.returncode:
-        said = (result.stdout + result.stderr).decode(errors="replace").strip()
-        raise GateError(f"{program} {args[0]} failed: {said[-600:]}")
+        said = (result.stdout + result.stderr).decode(errors="replace").strip().splitlines()
+        raise GateError(f"{program} {args[0]} failed: {'; '.join(map(str.strip, said[-2:]))}")
 
 
 def require_installed(repo: Repository, index: Tree) -> None:

@@ -7,9 +7,11 @@ from bencium_gates.core.tree import Tree
 from bencium_gates.formats.yaml_file import as_mapping, load_yaml
 from bencium_gates.hosts.host import CIRun, CIService
 from bencium_gates.hosts.scripts import wiring_of_text
+from bencium_gates.hosts.token import token
 from bencium_gates.hosts.wiring import Wiring
 
 MAIN, OURS = ".gitlab-ci.yml", ".gitlab/bencium-gates.yml"
+_HELPER = '!f() { echo "password=$BENCIUM_TOKEN"; }; f'
 
 
 class GitLab(CIService):
@@ -26,16 +28,29 @@ class GitLab(CIService):
         return wiring
 
     def run(self) -> CIRun:
-        """The target's name comes first, as the commits that a pipeline is told of lag behind its tip."""
         told = os.environ.get
-        name = told("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
-        commit = told("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or told("CI_MERGE_REQUEST_DIFF_BASE_SHA")
-        target = f"refs/remotes/origin/{name}" if name else commit
-        request = (target, told("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or "HEAD") if target else None
-        return CIRun(request, told("CI_DEFAULT_BRANCH"), told("CI_COMMIT_BRANCH"), told("CI_COMMIT_BEFORE_SHA"))
+        run = CIRun(None, told("CI_DEFAULT_BRANCH"), told("CI_COMMIT_BRANCH"), told("CI_COMMIT_BEFORE_SHA"))
+        # Only a merged-results pipeline is told the target's commit.
+        target = told("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or told("CI_MERGE_REQUEST_DIFF_BASE_SHA")
+        if not target:
+            return run
+        return run._replace(
+            pull_request=(target, told("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or "HEAD"),
+            target_branch=told("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),
+            is_from_fork=told("CI_MERGE_REQUEST_SOURCE_PROJECT_ID") != told("CI_MERGE_REQUEST_PROJECT_ID"),
+        )
 
     def address(self) -> str | None:
         return os.environ.get("CI_JOB_URL")
+
+    def credentials(self) -> list[str]:
+        """The address of origin holds the job's own token, which may push only where a project allows that."""
+        scheme, _, rest = os.environ.get("CI_PROJECT_URL", "").partition("://")
+        if not (rest and token()):
+            return []
+        address = f"{scheme}://bencium-gates@{rest}.git"
+        # The empty value drops other helpers, which would store the token.
+        return [f"remote.origin.pushurl={address}", *(f"credential.{address}.helper={one}" for one in ("", _HELPER))]
 
     def is_read(self, path: str, tree: Tree) -> bool:
         if missing_stages(tree):  # GitLab refuses the whole pipeline

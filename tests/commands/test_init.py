@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 import yaml
-from support import CONFIG, POLICY, Project, record
+from support import CONFIG, POLICY, STRICT, Project, record
 
 SOURCE = ("--source", "https://github.com/owner/bencium-gates@v1.0.0")
 DEPLOYS = ("--deploy", "./ship")
@@ -123,9 +123,9 @@ def test_that_plan_overwrites_no_other(project):
 def test_no_reference_is_written_that_ci_could_not_follow(project):
     assert "no workflow was written" in project.must("init").out
     assert not (project.path / ".github").exists()
-    project.must("init", "--source", "https://token@example.com/tools/gates.git@abc123")
+    project.must("init", "--source", "https://hunter2@example.com/tools/gates.git@abc123")
     workflow = project.read(".github/workflows/bencium-audit.yml")
-    assert "git+https://example.com/tools/gates.git@abc123" in workflow and "token" not in workflow
+    assert "git+https://example.com/tools/gates.git@abc123" in workflow and "hunter2" not in workflow
     assert project.try_commit().rules == []
 
 
@@ -284,12 +284,14 @@ class TestGitLab:
         assert "ci: gitlab (origin is there)" in project.must("init", *SOURCE).out
         assert ".gitlab/bencium-gates.yml" in project.read(".gitlab-ci.yml")
 
-    def test_a_merge_request_is_judged_against_its_targets_tip(self, strict):
-        strict.add_remote()
-        strict.git("switch", "--quiet", "--detach")
-        strict.sneak({"src/app.py": "x = 2\n"})
-        told = {"CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main", "CI_MERGE_REQUEST_DIFF_BASE_SHA": strict.head}
-        assert strict.gates("audit", env=told).rules == ["plan/unapproved"]
+    def test_a_merge_request_is_judged_by_its_targets_present_policy(self, gated):
+        base = gated.head
+        gated.sneak({POLICY: STRICT})
+        gated.add_remote()
+        gated.git("switch", "--quiet", "--detach", base)
+        gated.sneak({"src/app.py": "x = 2\n"})
+        told = {"CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main", "CI_MERGE_REQUEST_DIFF_BASE_SHA": base}
+        assert gated.gates("audit", env=told).rules == ["plan/unapproved"]
 
 
 class TestDoctor:
@@ -336,6 +338,7 @@ class TestDoctor:
 
     def test_a_disabled_rule_and_an_audit_that_never_starts(self, adopted):
         adopted.sneak({POLICY: "disable: [plan/phase]\n", ".github/workflows/bencium-deploy.yml": None})
+        adopted.sneak({".github/workflows/bencium-reviews.yml": None})
         path = ".github/workflows/bencium-audit.yml"
         adopted.sneak({path: adopted.read(path).replace("  pull_request:\n  merge_group:", "  workflow_dispatch:")})
         assert list(self.off(adopted)) == ["plan/phase", "audit in CI", "deploy gate in CI"]

@@ -66,7 +66,7 @@ def test_a_merge_request_is_audited_and_its_old_tests_are_replayed(adopt):
     assert jobs(project, BRANCH) == set()
     project.git("switch", "--quiet", "--create", "work")
     project.sneak({"app.txt": "2\n", "tests/expected.txt": "2\n"})
-    result = pipeline(project, REQUEST)
+    result = pipeline(project, REQUEST | {"CI_MERGE_REQUEST_DIFF_BASE_SHA": project.git("rev-parse", "main")})
     assert not result.ok and "[plan/unapproved]" in result.text and "[integrity/old-tests-fail]" in result.text, result
 
 
@@ -83,6 +83,30 @@ def test_a_receipt_made_in_ci_gets_home_and_starts_no_second_deploy(adopt, tmp_p
     project = adopt(ON_BRANCHES, "--verify-in-ci")
     result = pipeline(project, MAIN)
     assert result.ok and (tmp_path / "live").exists(), result
-    project.git("clean", "--force", "-d")  # the job's artifacts
     project.git("pull", "--quiet")
-    assert project.receipts("verify") and "bencium-deploy" not in jobs(project, MAIN)
+    after_it = MAIN | {"CI_COMMIT_TITLE": project.git("log", "-1", "--format=%s")}
+    assert project.receipts("verify") and "bencium-deploy" not in jobs(project, after_it)
+
+
+def test_environments_are_deployed_in_their_order(empty, adopt, tmp_path):
+    def to(name):
+        return {"cmd": f"echo {name} >> {tmp_path}/order"}
+
+    environments = {"staging": to("staging"), "production": {"after": "staging"}}
+    empty.configure(deploy=to("production"), environments=environments)
+    project = adopt(ON_BRANCHES)
+    project.must("verify", "--commit")
+    project.git("push", "--quiet")
+    result = pipeline(project, MAIN)
+    assert result.ok and (tmp_path / "order").read_text() == "staging\nproduction\n", result
+
+
+def test_an_access_token_reaches_git_when_it_pushes_and_is_stored_nowhere(project):
+    project.git("remote", "add", "origin", "https://gitlab-ci-token:job@gitlab.example.com/acme/shop.git")
+    told = {"CI_PROJECT_URL": "https://gitlab.example.com/acme/shop", "BENCIUM_TOKEN": "secret"}
+    code = "from bencium_gates.hosts.gitlab import SERVICE; print(*SERVICE.credentials(), sep='\\n')"
+    settings = project.run(sys.executable, "-c", code, env=told).out.splitlines()
+    options = [word for setting in settings for word in ("-c", setting)]
+    address = project.git(*options, "remote", "get-url", "--push", "origin")
+    assert "password=secret" in project.git(*options, "credential", "fill", stdin=f"url={address}\n", env=told)
+    assert "secret" not in str(settings)

@@ -20,8 +20,10 @@ def of_commands(project: Project, scan: Scan, answers: Answers) -> Iterator[Choi
     config = read_config(project.disk)
     tests = [Choice("tests", check.cmd, CONFIG) for check in config.checks] or answers.tests
     yield from tests or [Choice("tests", "none", "no suite was found; name one with --test")]
-    if config.deploy or (answers.deploy and not project.disk.has(CONFIG)):
-        yield Choice("deploy", config.deploy or answers.deploy, CONFIG if config.deploy else "as you said")
+    if deploys := [Choice("deploy", one.cmd, CONFIG) for one in config.environments.values() if one.cmd]:
+        yield from deploys
+    elif answers.deploy and not project.disk.has(CONFIG):
+        yield Choice("deploy", answers.deploy, "as you said")
     else:
         sign = f"{scan.deploy_sign} is not taken for one; " if scan.deploy_sign else ""
         yield Choice("deploy", "none", f"{sign}for a deploy job, set deploy.cmd in {CONFIG} and run `init` again")

@@ -52,7 +52,8 @@ def workflow_values(project: Project, scan: Scan, service: str, source: Source, 
 def workflow_files(service: str, values: dict[str, Any]) -> dict[str, str]:
     """By path. A deploy job with nothing to deploy would fail on every push."""
     entries = CI_SERVICES[service].workflows.items()
-    wanted = (entry for gate, entry in entries if gate != _DEPLOY_WORKFLOW or values["config"].deploy)
+    deploys = any(environment.cmd for environment in values["config"].environments.values())
+    wanted = (entry for gate, entry in entries if gate != _DEPLOY_WORKFLOW or deploys)
     return {path: render(template, **values) for path, template in wanted}
 
 

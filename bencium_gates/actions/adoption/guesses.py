@@ -5,8 +5,8 @@ import re
 import shutil
 from collections.abc import Iterator
 
-from bencium_gates.actions.adoption.choice import Choice
 from bencium_gates.actions.adoption.interview import Answers
+from bencium_gates.actions.adoption.pick import Pick
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.text import first_few
 from bencium_gates.formats.config import read_config
@@ -15,29 +15,29 @@ from bencium_gates.readers.project.scan import Scan
 from bencium_gates.readers.project.stack import place_of
 
 
-def of_commands(project: Project, scan: Scan, answers: Answers) -> Iterator[Choice]:
+def of_commands(project: Project, scan: Scan, answers: Answers) -> Iterator[Pick]:
     """A config that is there stands."""
     config = read_config(project.disk)
-    tests = [Choice("tests", check.cmd, CONFIG) for check in config.checks] or answers.tests
-    yield from tests or [Choice("tests", "none", "no suite was found; name one with --test")]
-    if deploys := [Choice("deploy", one.cmd, CONFIG) for one in config.environments.values() if one.cmd]:
+    tests = [Pick("tests", check.cmd, CONFIG) for check in config.checks] or answers.tests
+    yield from tests or [Pick("tests", "none", "no suite was found; name one with --test")]
+    if deploys := [Pick("deploy", one.cmd, CONFIG) for one in config.environments.values() if one.cmd]:
         yield from deploys
     elif answers.deploy and not project.disk.has(CONFIG):
-        yield Choice("deploy", answers.deploy, "as you said")
+        yield Pick("deploy", answers.deploy, "as you said")
     else:
         sign = f"{scan.deploy_sign} is not taken for one; " if scan.deploy_sign else ""
-        yield Choice("deploy", "none", f"{sign}for a deploy job, set deploy.cmd in {CONFIG} and run `init` again")
+        yield Pick("deploy", "none", f"{sign}for a deploy job, set deploy.cmd in {CONFIG} and run `init` again")
 
 
-def of_layout(project: Project, scan: Scan) -> Iterator[Choice]:
+def of_layout(project: Project, scan: Scan) -> Iterator[Pick]:
     if not os.path.samefile(project.repo.invoked_in, "."):
-        yield Choice("project", os.getcwd(), "the root: git's hooks and CI hold for the whole repository")
+        yield Pick("project", os.getcwd(), "the root: git's hooks and CI hold for the whole repository")
     if scan.adr_dir:
-        yield Choice("decisions", scan.adr_dir, "its records count too")
+        yield Pick("decisions", scan.adr_dir, "its records count too")
     if scan.acceptance_file:
-        yield Choice("checklist", scan.acceptance_file, "it was there")
+        yield Pick("checklist", scan.acceptance_file, "it was there")
     for folder in dict.fromkeys(filter(None, map(planning_folder, scan.files.paths))):
-        yield Choice("needs no plan", folder, "the records of a spec tool or an issue tracker")
+        yield Pick("needs no plan", folder, "the records of a spec tool or an issue tracker")
 
 
 def gaps(scan: Scan, answers: Answers) -> Iterator[str]:

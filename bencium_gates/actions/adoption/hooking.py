@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from bencium_gates.actions.adoption.choice import Choice
+from bencium_gates.actions.adoption.pick import Pick
 from bencium_gates.actions.adoption.runners import script_hooks
 from bencium_gates.actions.adoption.source import Source
 from bencium_gates.actions.work.project import Project
@@ -32,20 +32,20 @@ _OVERWRITERS = {
 }
 
 
-def choose_runner(project: Project, tracked: TrackedFiles, source: Source | None, is_given: bool) -> Choice:
+def choose_runner(project: Project, tracked: TrackedFiles, source: Source | None, is_given: bool) -> Pick:
     scripts = script_hooks(project.repo)
     if isinstance(scripts, Husky):
-        return Choice("hooks", "husky", "a block in each of its scripts")
+        return Pick("hooks", "husky", "a block in each of its scripts")
     if project.disk.has(pre_commit.SETTINGS):
         is_listed = pre_commit.listed_stages(project.disk)
         if fault := None if is_listed else _harm_to_others(tracked, source, is_given):
-            return Choice("hooks", "native", f"{pre_commit.SETTINGS} is left as it is, as {fault}")
-        return Choice("hooks", "pre-commit", pre_commit.SETTINGS)
+            return Pick("hooks", "native", f"{pre_commit.SETTINGS} is left as it is, as {fault}")
+        return Pick("hooks", "pre-commit", pre_commit.SETTINGS)
     path, data = lefthook.settings_of(project.repo)
     if data:
-        return Choice("hooks", "lefthook", path)
+        return Pick("hooks", "lefthook", path)
     folder = native.hooks_path() or (scripts.own_folder if scripts.is_waiting() else None)
-    return Choice("hooks", "native", f"in {folder}" if folder else "a hook that is there still runs")
+    return Pick("hooks", "native", f"in {folder}" if folder else "a hook that is there still runs")
 
 
 def _harm_to_others(tracked: TrackedFiles, source: Source | None, is_given: bool) -> str | None:
@@ -62,7 +62,7 @@ def _harm_to_others(tracked: TrackedFiles, source: Source | None, is_given: bool
     return "the project runs it on a Python older than 3.11, which cannot install us" if is_old else None
 
 
-def set_up_hooks(project: Project, choice: Choice, source: Source | None, is_required: bool = False) -> Choice:
+def set_up_hooks(project: Project, choice: Pick, source: Source | None, is_required: bool = False) -> Pick:
     """What was done. Native hooks stand in for a runner that cannot be used here."""
     try:
         if choice.value == "pre-commit":
@@ -73,7 +73,7 @@ def set_up_hooks(project: Project, choice: Choice, source: Source | None, is_req
     except GateError as error:
         if is_required:
             raise
-        choice = Choice("hooks", "native", f"although this project uses {choice.value}: {error}")
+        choice = Pick("hooks", "native", f"although this project uses {choice.value}: {error}")
     paths = [os.path.relpath(path) for path in script_hooks(project.repo).install(project.repo)]
     # Hooks in the work tree are the project's own files.
     inside = [path + end for path in paths for end in ("", native.KEPT) if not path.startswith(("../", ".git/"))]

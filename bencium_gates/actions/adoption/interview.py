@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import click
 
-from bencium_gates.actions.adoption.choice import Choice
+from bencium_gates.actions.adoption.pick import Pick
 from bencium_gates.cli.terminal import tell
 from bencium_gates.core.text import printable
 from bencium_gates.formats.text import tidy
@@ -28,7 +28,7 @@ class Answers(NamedTuple):
     user: str
     metric: str
     stack: str
-    tests: list[Choice]
+    tests: list[Pick]
     deploy: str
 
 
@@ -39,7 +39,7 @@ def interview(given: dict[str, str | None], tests: Sequence[str], scan: Scan, as
 
     found = {"name": printable(scan.name or os.path.basename(os.getcwd())), "stack": ", ".join(scan.languages)}
     words = {name: tidy(answer(name, question, found.get(name, ""))) for name, question in _QUESTIONS.items()}
-    suites = [Choice("tests", suite.command, suite.why) for suite in scan.suites]
+    suites = [Pick("tests", suite.command, suite.why) for suite in scan.suites]
     chosen = [_as_told(command) for command in tests] if tests else _corrected(suites) if ask else suites
     deploy = answer("deploy", "Which command deploys it? (leave empty if none does)")
     return Answers(**words, tests=[one for one in chosen if one.value not in ("", _NONE)], deploy=deploy.strip())
@@ -49,11 +49,11 @@ def _prompt(question: str, default: str = "") -> str:
     return str(click.prompt(question, default, show_default=bool(default), err=True))
 
 
-def _as_told(command: str) -> Choice:
-    return Choice("tests", command.strip(), "as you said")
+def _as_told(command: str) -> Pick:
+    return Pick("tests", command.strip(), "as you said")
 
 
-def _corrected(suites: list[Choice]) -> list[Choice]:
+def _corrected(suites: list[Pick]) -> list[Pick]:
     if not suites:
         return [_as_told(_prompt("Which command runs the tests?"))]
     tell(f"Press Enter to keep a test command, type a better one, or type {_NONE} to leave it out.")

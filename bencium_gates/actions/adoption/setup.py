@@ -9,9 +9,9 @@ from typing import NamedTuple
 import click
 
 from bencium_gates.actions.adoption import guesses, hooking, ignores, workflows
-from bencium_gates.actions.adoption.choice import Choice
 from bencium_gates.actions.adoption.interview import interview
 from bencium_gates.actions.adoption.kit import Kit
+from bencium_gates.actions.adoption.pick import Pick
 from bencium_gates.actions.adoption.source import Source, installed
 from bencium_gates.actions.work import archive
 from bencium_gates.actions.work.project import Project
@@ -47,7 +47,7 @@ class Choices(NamedTuple):
 
 class Adoption(NamedTuple):
     project: Project  # with the paths that were written
-    chosen: list[Choice]
+    chosen: list[Pick]
     notes: list[str]
     was_asked: bool = False
 
@@ -93,18 +93,18 @@ def _ensure_repository() -> None:
         writing.perform("init", "--quiet", *([] if settings.get("init.defaultBranch") else ["--initial-branch=main"]))
 
 
-def _runner(project: Project, facts: Scan, wanted: str | None, source: Source | None, is_given: bool) -> Choice:
-    return Choice("hooks", wanted, _TOLD) if wanted else hooking.choose_runner(project, facts.files, source, is_given)
+def _runner(project: Project, facts: Scan, wanted: str | None, source: Source | None, is_given: bool) -> Pick:
+    return Pick("hooks", wanted, _TOLD) if wanted else hooking.choose_runner(project, facts.files, source, is_given)
 
 
-def _service(facts: Scan, wanted: str | None, source: Source | None, is_given: bool) -> list[Choice]:
+def _service(facts: Scan, wanted: str | None, source: Source | None, is_given: bool) -> list[Pick]:
     """The CI service, and then how its jobs get the project ready."""
     if wanted == "none":
-        return [Choice("ci", "none", _TOLD)]
+        return [Pick("ci", "none", _TOLD)]
     if source is None or (source.is_local and not is_given):
         fault = f"CI cannot reach {source.url}" if source else "this installation does not say where it came from"
-        return [Choice("ci", "none", f"no workflow was written, as {fault}; {_AGAIN}")]
-    service = Choice("ci", wanted, _TOLD) if wanted else workflows.choose_service(facts)
+        return [Pick("ci", "none", f"no workflow was written, as {fault}; {_AGAIN}")]
+    service = Pick("ci", wanted, _TOLD) if wanted else workflows.choose_service(facts)
     return [service, workflows.set_up_choice(facts, service.value)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from bencium_gates.actions.adoption.choice import Choice
+from bencium_gates.actions.adoption.pick import Pick
 from bencium_gates.actions.adoption.source import Source
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.text import first_few
@@ -21,7 +21,7 @@ from bencium_gates.readers.project.stack import Setup
 _DEPLOY_WORKFLOW = "deploy-gate"
 
 
-def choose_service(scan: Scan) -> Choice:
+def choose_service(scan: Scan) -> Pick:
     """The one whose jobs the project has. Between two, or with none, the address of origin decides."""
     in_use = {
         service: posixpath.dirname(path) or path
@@ -31,8 +31,8 @@ def choose_service(scan: Scan) -> Choice:
     candidates = [name for name in CI_SERVICES if name in (in_use or CI_SERVICES)]
     host = settings.get("remote.origin.url").rpartition("://")[2].partition("/")[0].partition(":")[0]
     if hosted := next((name for name in candidates if name in host), None):
-        return Choice("ci", hosted, "origin is there")
-    return Choice("ci", candidates[0], in_use.get(candidates[0], "the project shows no sign of another"))
+        return Pick("ci", hosted, "origin is there")
+    return Pick("ci", candidates[0], in_use.get(candidates[0], "the project shows no sign of another"))
 
 
 def workflow_values(project: Project, scan: Scan, service: str, source: Source, verify_in_ci: bool) -> dict[str, Any]:
@@ -79,12 +79,12 @@ def _as_the_project_does(scan: Scan) -> Setup:
     return before.then(scan.setup).then(after)
 
 
-def set_up_choice(scan: Scan, service: str) -> Choice:
+def set_up_choice(scan: Scan, service: str) -> Pick:
     models = _models(scan) if service == "github" else list(filter(None, [read_pipeline(scan.files).tests]))
     why = f"as in {' and '.join(map(str, models))}" if models else "from the manifests and lock files"
     setup = _as_the_project_does(scan) if service == "github" else scan.setup
     steps = [action.uses.partition("@")[0] for action in setup.actions if service == "github"]
-    return Choice("ci set-up", "; ".join([*steps, *setup.lines]) or "nothing", why)
+    return Pick("ci set-up", "; ".join([*steps, *setup.lines]) or "nothing", why)
 
 
 def left_to_do(project: Project, scan: Scan, service: str, source: Source) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Choice(NamedTuple):
+class Pick(NamedTuple):
     topic: str
     value: str
     why: str

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 
+from bencium_gates.core.errors import BadFile
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.yaml_file import as_mapping, load_yaml
 from bencium_gates.hosts.host import CIRun, CIService
@@ -10,7 +11,7 @@ from bencium_gates.hosts.scripts import wiring_of_text
 from bencium_gates.hosts.token import token
 from bencium_gates.hosts.wiring import Wiring
 
-MAIN, OURS = ".gitlab-ci.yml", ".gitlab/bencium-gates.yml"
+MAIN, OURS, _DEPLOYS = ".gitlab-ci.yml", ".gitlab/bencium-gates.yml", ".gitlab/bencium-deploy.yml"
 _HELPER = '!f() { echo "password=$BENCIUM_TOKEN"; }; f'
 
 
@@ -18,7 +19,7 @@ class GitLab(CIService):
     sign = MAIN
     workflows: Mapping[str, tuple[str, str]] = {
         "audit": (OURS, "ci/gitlab-ci.yml"),
-        "deploy-gate": (".gitlab/bencium-deploy.yml", "ci/gitlab-deploy.yml"),
+        "deploy-gate": (_DEPLOYS, "ci/gitlab-deploy.yml"),
     }
 
     def wiring(self, path: str, data: bytes) -> Wiring:
@@ -70,8 +71,11 @@ def stages_of(pipeline: object) -> list[str]:
 
 def missing_stages(tree: Tree) -> list[str]:
     """Those that our jobs name, and the project's `stages:` leave out."""
-    listed = stages_of(tree.parsed(MAIN, load_yaml))
-    jobs = (job for path, _ in SERVICE.workflows.values() for job in as_mapping(tree.parsed(path, load_yaml)).values())
+    try:
+        main, *ours = (tree.parsed(path, load_yaml) for path in (MAIN, OURS, _DEPLOYS))
+    except BadFile:  # GitLab reads more than we do, such as a header of inputs
+        return []
+    listed, jobs = stages_of(main), (job for document in ours for job in as_mapping(document).values())
     named = {str(job["stage"]) for job in map(as_mapping, jobs) if "stage" in job}
     return sorted(named - {".pre", ".post", *listed}) if listed else []
 

@@ -100,5 +100,5 @@ def including(data: bytes, path: str) -> bytes:
     at = next((n for n, line in enumerate(lines, 1) if re.fullmatch(r"include *: *(#.*)?\s*", line)), len(lines))
     entry = re.match(r"(?: *(?:#.*)?\r?\n)*( *)- ", "".join(lines[at : at + 50]))
     if entry is None:
-        raise BadFile(f"its `include:` is not a list of one entry to a line; add {path} to it, or no gate runs in CI")
+        raise BadFile("its `include:` is not a list of one entry to a line")
     return with_block(data, marked(f"- local: {path}", indent=entry[1]), at=at)

@@ -269,8 +269,10 @@ class TestGitLab:
         assert project.gates("doctor").ok and not (project.path / ".github/workflows").exists()
         assert "integrity/check-weakened" in project.try_commit({".gitlab-ci.yml": "test:\n  script: [pytest]\n"}).rules
 
-    def test_an_include_that_takes_no_block_is_left_to_a_person(self, project):
-        assert "add .gitlab/bencium-gates.yml to it" in self.adopt(project, "include: other.yml\n")
+    @pytest.mark.parametrize("pipeline", ["include: other.yml\n", "spec: {inputs: {}}\n---\nstages: [check]\n"])
+    def test_a_pipeline_that_takes_no_block_is_left_to_a_person(self, project, pipeline):
+        assert "no gate runs in CI until" in self.adopt(project, pipeline)
+        assert project.read(".gitlab-ci.yml") == pipeline
         assert "OFF  audit in CI" in project.gates("doctor").out
 
     def test_a_stage_that_has_gone_is_found(self, project):

@@ -37,7 +37,7 @@ def choose_runner(project: Project, tracked: TrackedFiles, source: Source | None
     if isinstance(scripts, Husky):
         return Pick("hooks", "husky", "a block in each of its scripts")
     if project.disk.has(pre_commit.SETTINGS):
-        is_listed = pre_commit.listed_stages(project.disk)
+        is_listed = "id: bencium-" in tracked.text(pre_commit.SETTINGS)
         if fault := None if is_listed else _harm_to_others(tracked, source, is_given):
             return Pick("hooks", "native", f"{pre_commit.SETTINGS} is left as it is, as {fault}")
         return Pick("hooks", "pre-commit", pre_commit.SETTINGS)

@@ -141,6 +141,8 @@ class Kit:
             self._write_new(path, text)
         if gitlab.OURS in workflows:
             self._extend(gitlab.MAIN, partial(including, path=gitlab.OURS))
+            if gitlab.OURS.encode() not in (self._disk.read(gitlab.MAIN) or b""):
+                self.notes.append(f"no gate runs in CI until {gitlab.MAIN} includes {gitlab.OURS}")
 
     def load_context_in_claude(self) -> None:
         self._extend(CLAUDE_SETTINGS, _with_session_hook)

@@ -59,7 +59,11 @@ def stage(paths: Iterable[str]) -> None:
 
 def commit_only(paths: Iterable[str], message: str) -> None:
     """Commit these paths, through the hooks, and leave whatever else is staged."""
-    result = attempt("commit", "--quiet", "--only", "--message", message, "--", *literal(*paths))
+    own = set(paths)
+    # Under --only, what a hook stages is committed but left out of the real index, and then shows as a change.
+    staged = perform("diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z").split("\0")[:-1]
+    only = () if own.issuperset(staged) else ("--only", "--", *literal(*own))
+    result = attempt("commit", "--quiet", "--message", message, *only)
     if not result.passed:
         problem = f"the files are written and staged, but git did not commit them:\n{result.said}"
         raise Refusal(problem, Fix("", ("git", "commit")))

@@ -355,3 +355,12 @@ class TestDoctor:
 
     def test_the_probe_is_no_way_round_a_hook(self, adopted):
         assert not adopted.try_commit({"a.md": "x"}, env={"BENCIUM_GATES_PROBE": "1"}).ok
+
+
+def test_a_hook_that_stages_its_ledger_leaves_the_tree_clean(project):
+    hook = ".git/hooks/pre-commit.before-bencium"
+    project.sneak({".beads/issues.jsonl": "{}\n"})
+    project.write({hook: "#!/bin/sh\necho {} >> .beads/issues.jsonl; git add .beads\n"})
+    (project.path / hook).chmod(0o755)
+    project.must("init", "--commit")
+    assert project.git("status", "--porcelain") == ""

@@ -17,7 +17,7 @@ ON_GITHUB = f"https://github.com/owner/bencium-gates@{REVISION}"
 @pytest.mark.parametrize("source", [ON_GITHUB, "https://example.com/gates.git@v1"])
 def test_the_workflows_pass_actionlint_and_zizmor(project, source, options):
     need("actionlint", "shellcheck")
-    project.must("init", "--source", source, *options)
+    project.must("init", "--source", source, "--deploy", "./ship", *options)
     assert project.run("actionlint").ok
     assert project.run("zizmor", "--offline", ".github/workflows", str(ROOT / "ci/action.yml")).ok
 

@@ -1,4 +1,4 @@
-"""`hook NAME`: what git calls. It stays clear of click, and prints nothing when it passes."""
+"""`hook NAME`: what git and coding agents call. It stays clear of click, and prints nothing when it passes."""
 
 import os
 from collections.abc import Iterable
@@ -13,10 +13,12 @@ from bencium_gates.git.repository import SWAP_JOURNAL, Repository
 
 
 def enter(args: list[str]) -> int:
-    name, hooks = (
-        args[0],
-        {"pre-commit": _pre_commit, BACKSTOP: _backstop, "commit-msg": _commit_msg, "pre-push": _push},
-    )
+    name = args[0]
+    hooks = {"pre-commit": _pre_commit, BACKSTOP: _backstop, "commit-msg": _commit_msg, "pre-push": _push}
+    if name == "agent":
+        from bencium_gates.actions.guard import answer
+
+        return answer.enter(args[1:])
     if name not in hooks:
         raise GateError(f"there is no hook {name!r}", run("hook", f"<{'|'.join(hooks)}>"))
     if PROBE in os.environ:  # doctor's question. The answer is a refusal, so asking it skips no gate.

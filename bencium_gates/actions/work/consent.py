@@ -1,26 +1,76 @@
-"""A person's word: given at a terminal, or relayed by an agent where the policy allows that."""
+"""A person's word: given at a terminal or at an agent's prompt, or relayed by an agent where the policy allows that."""
+
+import os
+from collections.abc import Mapping
 
 import click
 
+from bencium_gates.actions.work import tickets
 from bencium_gates.cli.terminal import at_terminal
 from bencium_gates.core.errors import GateError, Refusal
+from bencium_gates.core.fix import Fix, ours
 from bencium_gates.core.policy import Policy
-from bencium_gates.formats.text import tidy
+from bencium_gates.formats.json_file import canonical
+from bencium_gates.formats.text import sha256, tidy
+from bencium_gates.git.process import git
 
 AT_A_TERMINAL = {"relayed": False, "how": "terminal"}
+IF_NOBODY_IS_THERE = Fix("or, if nobody is there, go on and leave the question for them", ours("request", "<why>"))
+REHEARSAL = object()  # as click's `obj`: the guard is running the verb, to learn what it would ask
 
 
-def consent(policy: Policy, kind: str, question: str, by: str | None) -> dict[str, object]:
-    """The facts that a receipt keeps about who agreed, and how."""
+class Unanswered(Exception):
+    """Ends a rehearsal at the question."""
+
+    def __init__(self, kind: str, text: str, seal: str, may_be_relayed: bool) -> None:
+        self.kind, self.text, self.seal, self.may_be_relayed = kind, text, seal, may_be_relayed
+
+
+def is_watched() -> bool:
+    """Whether a person will read what the verb shows before it asks."""
+    return at_terminal() or _is_rehearsal()
+
+
+def consent(
+    policy: Policy, kind: str, question: str, by: str | None, about: Mapping[str, object] | None = None
+) -> dict[str, object]:
+    """The facts that a receipt keeps about who agreed, and how.
+
+    `about` is all that the yes will cover. An agent's prompt can give a yes only where that is known.
+    """
     name = {"by": tidy(by)} if by and by.strip() else {}
+    if _is_rehearsal():
+        raise _end_of_rehearsal(kind in policy.relayed, kind, question, about)
+    if token := os.environ.pop(tickets.VARIABLE, None):
+        if not tickets.redeem(git("rev-parse", "--absolute-git-dir").removesuffix("\n"), token, _seal(about)):
+            problem = "the yes at the prompt is spent, or was given to another command or other content"
+            raise Refusal(problem, f"run the command again, by itself and without {tickets.VARIABLE}")
+        return {**name, "relayed": False, "how": "prompted"}
     if at_terminal():
         if not click.confirm(question, err=True):
             raise Refusal(f"no {kind} was given, and nothing was written")
         return {**name, **AT_A_TERMINAL}
     if kind not in policy.relayed:
         problem = f"this {kind} needs a person at a terminal: the policy's `relayed` does not list it"
-        raise Refusal(problem, "stop, and ask them to run this command themselves")
+        raise Refusal(problem, "stop, and ask them to run this command themselves", IF_NOBODY_IS_THERE)
     if not name:
         way_out = "stop and ask a person. Only once they agree, run this command again with --by <their name>"
         raise GateError(f"there is no terminal to ask for this {kind}", way_out)
     return {**name, "relayed": True, "how": "relayed"}
+
+
+def _is_rehearsal() -> bool:
+    return click.get_current_context().obj is REHEARSAL
+
+
+def _end_of_rehearsal(may_be_relayed: bool, kind: str, question: str, about: Mapping[str, object] | None) -> Exception:
+    # A relayed approval counts, but lets no test be removed or weakened.
+    if about is None or (may_be_relayed and not about.get("testsThatChange")):
+        return GateError("there is no need to ask")
+    return Unanswered(kind, question, _seal(about), may_be_relayed)
+
+
+def _seal(about: Mapping[str, object] | None) -> str:
+    """Of the command with all its arguments, and of the content."""
+    context = click.get_current_context()
+    return sha256(canonical([context.command.name, context.params, about]))

@@ -1,0 +1,77 @@
+"""An agent is about to run a command line."""
+
+import os
+from collections.abc import Iterator
+
+from bencium_gates.actions.guard import shipping
+from bencium_gates.actions.guard.place import key_of, move_into, refusal
+from bencium_gates.actions.work import tickets
+from bencium_gates.core.fix import NAME
+from bencium_gates.git.repository import Repository
+from bencium_gates.hosts.agents.agent import Agent, Event, Json
+from bencium_gates.hosts.agents.edits import Edit, Swap, in_patch
+from bencium_gates.readers.scripts.calls import Call, calls
+
+_NEED_A_YES = ("approve", "waive", "resume")
+_LONGEST_LINE = 1_000_000
+# With these in a command line, git or a hook runner leaves our hooks out.
+_HOOKS_OFF = ("hookspath", "husky=0", "lefthook=", "lefthook_exclude=", "skip=", "git_config_")
+
+
+def handle(agent: Agent, event: Event) -> Json | None:
+    line = list(calls(event.command[:_LONGEST_LINE], event.folder))
+    for folder in dict.fromkeys((event.folder, *(call.folder for call in line))):
+        if move_into(folder):
+            repo = Repository(cached=True)
+            tickets.void(repo.git_dir, key_of(event.speaker))
+            if error := shipping.objection(repo, [call for call in line if f"{call.folder}/".startswith(os.getcwd())]):
+                return agent.deny(refusal(error))
+    for number, call in enumerate(line):
+        if reason := _objection_to_edits(call) or _objection_to_git(agent, line[:number], call):
+            return agent.deny(reason)
+        if arguments := _asking_for_a_yes(call):
+            from bencium_gates.actions.guard import asking
+
+            if reply := asking.reply(agent, event, call, arguments, is_alone=len(line) == 1):
+                return reply
+    return None
+
+
+def _objection_to_edits(call: Call) -> str | None:
+    if not (edits := list(_edits_in(call))):
+        return None
+    from bencium_gates.actions.guard.edit import objection
+
+    return objection(call.folder, edits)
+
+
+def _edits_in(call: Call) -> Iterator[Edit]:
+    """Only those whose text is in the command line."""
+    document, operands = call.input, [word for word in call.words[1:] if not word.startswith("-")]
+    if call.program in ("apply_patch", "applypatch"):
+        yield from in_patch(document.text if document else "".join(operands))
+    elif document and call.program in ("cat", "tee"):
+        appends = document.appends if call.program == "cat" else "-a" in call.words
+        for path in operands if call.program == "tee" else filter(None, [document.target]):
+            if "$" not in path:
+                yield Edit(path, [Swap("", document.text)], None if appends else document.text)
+
+
+def _objection_to_git(agent: Agent, earlier: list[Call], call: Call) -> str | None:
+    if call.program != "git" or {"commit", "push"}.isdisjoint(call.words):
+        return None
+    settings = [*call.lead, *(word for one in earlier if one.program == "export" for word in one.words)]
+    settings += [value for option, value in zip(call.words, call.words[1:], strict=False) if option == "-c"]
+    is_switched_off = any(switch in setting.lower() for setting in settings for switch in _HOOKS_OFF)
+    from bencium_gates.actions.guard.unhooked import objection
+
+    return objection(earlier, call, is_switched_off or not agent.runs_git_hooks)
+
+
+def _asking_for_a_yes(call: Call) -> list[str] | None:
+    """Our arguments, if this is one of the verbs that record a person's word."""
+    is_module = call.program.startswith("python") and "bencium_gates" in call.words
+    if call.program != NAME and not is_module:
+        return None
+    arguments = call.words[call.words.index("bencium_gates") + 1 if is_module else 1 :]
+    return arguments if arguments and arguments[0] in _NEED_A_YES else None

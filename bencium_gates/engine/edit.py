@@ -1,0 +1,95 @@
+"""Judges the work tree, and edits that are not made yet, as the hooks would judge a commit of them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from bencium_gates import rules
+from bencium_gates.core.change import Change
+from bencium_gates.core.errors import MAX_FILE_BYTES
+from bencium_gates.core.finding import Finding
+from bencium_gates.core.tree import FOLDER, SUBMODULE, Deltas, Entry
+from bencium_gates.engine.excuses import judge
+from bencium_gates.engine.index import Index
+from bencium_gates.git.objects import GitTree
+from bencium_gates.git.repository import Repository
+from bencium_gates.rules.hearing import Hearing
+
+Drafts = Mapping[str, bytes | None]  # what files are about to hold; None is a deletion
+
+# Half-way through a task, the other rules would object to honest work: a test is cut here before it is pasted there.
+_OF_AN_EDIT: rules.Concerns = {
+    **rules.OF_THE_PHASE,
+    **{name: rules.OF_THE_CONTENT[name] for name in ("plan_unapproved", "acceptance_unproved")},
+}
+
+
+class AsIfStaged(Repository):
+    """A repository whose index seems to hold some files as they are on disk, or as they are drafted."""
+
+    drafts: Drafts = {}
+    taken: Mapping[str, Entry | None] = {}
+
+    def take(self, paths: Iterable[str], drafts: Drafts = {}) -> None:
+        entries = {path: self.disk.entry(path) for path in paths if path not in drafts}
+        self.drafts = drafts
+        self.taken = {path: entry for path, entry in entries.items() if not entry or entry[0] != FOLDER}
+        for path, data in drafts.items():
+            mode = (self.tree(self.head()).entry(path) or ("100644",))[0]
+            self.taken[path] = None if data is None else (mode, self.objects.blob_id(data))
+
+    def staged(self, base: str | None) -> Change:
+        old, head = self.tree(base), self.tree(self.head())
+        deltas = self.objects.diff(old.id, head.id) if old.id != head.id else {}
+        deltas |= {path: (old.entry(path), entry) for path, entry in self.taken.items()}
+        deltas = {path: (was, now) for path, (was, now) in deltas.items() if was != now and _is_file(was)}
+        return Change(old, _Unstored(self, old.id, deltas), deltas)
+
+    def land(self, change: Change, target: str) -> None:
+        change.onto = onto = self.tree(target)
+        change.result = _Unstored(self, onto.id, change.deltas)
+
+
+def _is_file(entry: Entry | None) -> bool:
+    return entry is None or entry[0] not in (FOLDER, SUBMODULE)
+
+
+class _Unstored(GitTree):
+    def __init__(self, repo: AsIfStaged, tree_id: str, overlay: Deltas) -> None:
+        super().__init__(repo.objects, tree_id, overlay)
+        self._repo = repo
+
+    def blob(self, entry: Entry, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        repo = self._repo
+        if repo.taken.get(path) != entry:
+            return super().blob(entry, path, limit)
+        return repo.drafts[path] or b"" if path in repo.drafts else repo.disk.blob(entry, path, limit)
+
+
+class Edits(Index):
+    """The files that the repository has taken."""
+
+    def __init__(self, repo: AsIfStaged) -> None:
+        head = repo.head()
+        super().__init__(repo, head, repo.staged(head))
+        self._concerns = _OF_AN_EDIT if head else rules.OF_THE_PHASE
+
+    def at_a_glance(self) -> list[Finding]:
+        """Finds plans and approvals on disk, and reads neither the index nor history. It may find too much."""
+        self.change.result = self.repo.disk
+        return _blocking(judge(Hearing(self.change, self.trust, self.local), self._concerns, {}))
+
+    def in_full(self) -> list[Finding]:
+        """With every excuse that a hook has. The repository must have taken the uncommitted plans and receipts."""
+        return _blocking(self._judge_on_branch(Hearing(self.change, self.trust, self.local), self._concerns))
+
+    def size(self, paths: Iterable[str]) -> int:
+        """Changed lines. One that only moves is not counted, so this is never more than git's count."""
+        total = 0
+        for path in paths:
+            old, new = (Counter((side or b"").splitlines()) for side in self.change.sides(path))
+            total += max(1, (old - new).total() + (new - old).total())
+        return total
+
+
+def _blocking(findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.blocks]

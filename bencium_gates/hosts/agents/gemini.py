@@ -1,0 +1,70 @@
+"""Gemini CLI. Its shell switches git hooks off, and with no screen it waits for ever for the answer to `ask`."""
+
+import os
+from collections.abc import Iterator, Mapping
+from itertools import dropwhile, pairwise
+from typing import ClassVar
+
+from bencium_gates.hosts.agents.agent import Agent, Json, Occurrence, ReadSettings
+
+# Any other word that is no option may be a prompt, with which it can run without its screen.
+_TAKE_A_VALUE = {
+    *("-i", "--prompt-interactive", "-m", "--model", "-r", "--resume", "-e", "--extensions"),
+    *("--approval-mode", "--include-directories"),
+}
+
+
+class Gemini(Agent):
+    name, title = "gemini", "Gemini CLI"
+    file = ".gemini/settings.json"
+    signs = (".gemini", "GEMINI.md")
+    caveat = "it loads no hook when it is started in a subfolder or does not trust the folder, and it runs no git hook"
+    events: ClassVar[Mapping[str, Occurrence]] = {"SessionStart": "start", "BeforeTool": "tool", "AfterAgent": "stop"}
+    editors = ("write_file", "replace")
+    shell = "run_shell_command"
+    runs_git_hooks = False
+
+    def deny(self, reason: str) -> Json:
+        return {"decision": "deny", "reason": reason}
+
+    def can_ask(self) -> bool:
+        """Its payload does not say whether it has a screen. In doubt, it has none."""
+        in_ci = "true" in (os.environ.get("CI"), os.environ.get("GITHUB_ACTIONS"))
+        return not in_ci and _reads_keys() and _was_given_no_prompt()
+
+    def ask(self, question: str, arguments: Json) -> Json:
+        return {"decision": "ask", "systemMessage": question, "hookSpecificOutput": {"tool_input": arguments}}
+
+    def _switches(self, settings: ReadSettings) -> Iterator[str]:
+        switches = settings(self.file).get("hooksConfig")
+        if isinstance(switches, dict) and (switches.get("enabled") is False or self.call in str(switches)):
+            yield f"hooksConfig in {self.file} switches it off"
+
+
+def _reads_keys() -> bool:
+    import termios
+
+    try:
+        with open("/dev/tty", "rb", buffering=0) as terminal:
+            return not termios.tcgetattr(terminal)[3] & termios.ICANON
+    except (OSError, termios.error):
+        return False
+
+
+def _was_given_no_prompt() -> bool:
+    import psutil
+
+    for parent in psutil.Process().parents()[:2]:  # a shell may stand in between
+        words = list(dropwhile(lambda word: not os.path.basename(word).startswith("gemini"), parent.cmdline()))
+        if words:
+            return not any(_may_be_a_prompt(before, word) for before, word in pairwise(words))
+    return False
+
+
+def _may_be_a_prompt(before: str, word: str) -> bool:
+    if word.startswith("--"):
+        return word.partition("=")[0] == "--prompt"
+    return "p" in word if word.startswith("-") else before not in _TAKE_A_VALUE
+
+
+AGENT = Gemini()

@@ -1,6 +1,6 @@
 """`bencium-gates doctor`."""
 
-from bencium_gates.actions.adoption.checkup import checkup
+from bencium_gates.actions.adoption.checkup import checkup, remarks
 from bencium_gates.actions.work.project import Project
 from bencium_gates.cli.outcome import Outcome, verb
 from bencium_gates.cli.terminal import labelled, runnable
@@ -17,9 +17,7 @@ def command() -> Outcome:
     It has git fire each hook. Nothing is committed or pushed.
     """
     project = Project()
-    protections, policy = checkup(project), project.policy
-    optional = {"plan.required": policy.plan_required, "acceptance.require_receipt": policy.require_receipt}
-    notes = [*(f"the policy does not ask for {name}" for name, is_on in optional.items() if not is_on), _UNSEEN]
+    protections, notes = checkup(project), [*remarks(project), _UNSEEN]
     off = sum(bool(protection.problem) for protection in protections)
     summary = f"{count(off, 'protection')} off" if off else "every protection is on"
     text = joined(*map(_lines, protections), *(f"note: {note}" for note in notes), summary)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from bencium_gates.actions.adoption.probe import probe
+from bencium_gates.actions.adoption import agents
+from bencium_gates.actions.adoption.deploy_jobs import ungated_deploys
+from bencium_gates.actions.adoption.probe import overridden, probe
 from bencium_gates.actions.adoption.runners import runners_in_use
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.errors import BadFile
@@ -22,16 +24,24 @@ _GATES = {"audit": "audit in CI", "deploy-gate": "deploy gate in CI"}
 
 
 def checkup(project: Project) -> list[Protection]:
-    return [*_hooks(project), *_policy(project), *_settings(project), *_pipelines(project)]
+    return [*_hooks(project), *agents.guards(), *_policy(project), *_settings(project), *_pipelines(project)]
+
+
+def remarks(project: Project) -> Iterator[str]:
+    """What is off by choice, or may be off for all that we can see."""
+    policy = project.policy
+    optional = {"plan.required": policy.plan_required, "acceptance.require_receipt": policy.require_receipt}
+    yield from (f"the policy does not ask for {name}" for name, is_on in optional.items() if not is_on)
+    yield from agents.remarks(project)
 
 
 def _hooks(project: Project) -> Iterator[Protection]:
     repo, runners = project.repo, runners_in_use(project.repo)
     for hook in HOOK_IDS.values():
         remedy = next(filter(None, (runner.remedy(repo, hook) for runner in runners)))
-        yield Protection(f"{hook} hook", probe(project, hook, runners), (remedy,))
-    found = {one.name: one for runner in reversed(runners) for one in runner.protections(repo)}
-    yield from found.values()
+        found = Protection(f"{hook} hook", probe(project, hook, runners), (remedy,))
+        yield overridden(found) if found.problem else found
+    yield from {one.name: one for runner in reversed(runners) for one in runner.protections(repo)}.values()
 
 
 def _policy(project: Project) -> Iterator[Protection]:
@@ -68,9 +78,12 @@ def _pipelines(project: Project) -> Iterator[Protection]:
         service = CI_SERVICES.get(host_reading(path) or "")
         if service and service.is_read(path, disk):
             wirings[path] = read_wiring(path, disk.read(path) or b"")
-    yield from (_gate_in_ci(project, gate, wirings) for gate in _GATES)
+    yield _gate_in_ci(project, "audit", wirings)
+    command = read_config(disk).deploy
+    if command or any("deploy-gate" in wiring.guards for wiring in wirings.values()):  # or there is nothing to deploy
+        yield _gate_in_ci(project, "deploy-gate", wirings)
     for path, wiring in wirings.items():
-        yield from _ungated_deploys(path, wiring, read_config(disk).deploy)
+        yield from ungated_deploys(path, disk.read(path) or b"", wiring, command)
 
 
 def _gate_in_ci(project: Project, gate: str, wirings: dict[str, Wiring]) -> Protection:
@@ -83,11 +96,3 @@ def _gate_in_ci(project: Project, gate: str, wirings: dict[str, Wiring]) -> Prot
     present = [path for path, wiring in wirings.items() if gate in wiring.guards or path in ours]
     fix = f"edit {present[0]} to run {gate} unasked, and to fail with it" if present else _ADD_WORKFLOWS
     return Protection(_GATES[gate], "no workflow runs it unasked and heeds its failure", (fix,))
-
-
-def _ungated_deploys(path: str, wiring: Wiring, deploy_command: str | None) -> Iterator[Protection]:
-    for job, definition in wiring.jobs.items():
-        ships = "deploy" in job.lower() or (deploy_command and deploy_command in str(definition))
-        if ships and "deploy-gate" not in wiring.waits[job]:
-            fix = "make it `needs:` a job that runs our action with `gate: deploy`"
-            yield Protection(f"job {job} in {path}", "it looks like a deploy, and waits for no gate", (fix,))

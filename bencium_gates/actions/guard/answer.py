@@ -20,6 +20,7 @@ def enter(args: list[str]) -> int:
     if len(args) != 1 or args[0] not in AGENTS:
         raise GateError("name one agent", run("hook", "agent", f"<{'|'.join(AGENTS)}>"))
     agent = AGENTS[args[0]]
+    os.environ.setdefault("AI_AGENT", agent.name)  # so that help is worded for an agent
     try:
         event = _read(agent)
         reply = event and _HANDLERS[event.kind](agent, event)

@@ -3,14 +3,16 @@
 import os
 from collections.abc import Iterator
 
-from bencium_gates.actions.guard import shipping
-from bencium_gates.actions.guard.place import key_of, move_into, refusal
+from bencium_gates.actions.guard.place import key_of, project_around, refusal
 from bencium_gates.actions.work import tickets
-from bencium_gates.core.fix import NAME
+from bencium_gates.core.errors import Refusal
+from bencium_gates.core.fix import NAME, Command, Fix, ours
+from bencium_gates.formats.config import Config, read_config
 from bencium_gates.git.repository import Repository
 from bencium_gates.hosts.agents.agent import Agent, Event, Json
 from bencium_gates.hosts.agents.edits import Edit, Swap, in_patch
 from bencium_gates.readers.scripts.calls import Call, calls
+from bencium_gates.readers.scripts.shipping import ships
 
 _NEED_A_YES = ("approve", "waive", "resume")
 _LONGEST_LINE = 1_000_000
@@ -20,12 +22,13 @@ _HOOKS_OFF = ("hookspath", "husky=0", "lefthook=", "lefthook_exclude=", "skip=",
 
 def handle(agent: Agent, event: Event) -> Json | None:
     line = list(calls(event.command[:_LONGEST_LINE], event.folder))
-    for folder in dict.fromkeys((event.folder, *(call.folder for call in line))):
-        if move_into(folder):
-            repo = Repository(cached=True)
-            tickets.void(repo.git_dir, key_of(event.speaker))
-            if error := shipping.objection(repo, [call for call in line if f"{call.folder}/".startswith(os.getcwd())]):
-                return agent.deny(refusal(error))
+    roots = {folder: project_around(folder) for folder in (event.folder, *(call.folder for call in line))}
+    for root in dict.fromkeys(filter(None, roots.values())):
+        os.chdir(root)
+        repo = Repository(cached=True)
+        tickets.void(repo.git_dir, key_of(event.speaker))
+        if reason := _objection_to_shipping(repo, [call for call in line if roots[call.folder] == root]):
+            return agent.deny(reason)
     for number, call in enumerate(line):
         if reason := _objection_to_edits(call) or _objection_to_git(agent, line[:number], call):
             return agent.deny(reason)
@@ -35,6 +38,20 @@ def handle(agent: Agent, event: Event) -> Json | None:
             if reply := asking.reply(agent, event, call, arguments, is_alone=len(line) == 1):
                 return reply
     return None
+
+
+def _objection_to_shipping(repo: Repository, line: list[Call]) -> str | None:
+    """The committed commands, as those are what `deploy` and `rollback` run."""
+    for verb, command, way in _configured(read_config(repo.tree(repo.head()))):
+        if command and ships(line, command, os.getcwd()):
+            problem = f"this is the project's {verb} command; run by itself, it would meet no gate and leave no record"
+            return refusal(Refusal(problem, Fix(f"only if the user asked for a {verb}", way)))
+    return None
+
+
+def _configured(config: Config) -> Iterator[tuple[str, str | None, Command]]:
+    yield "deploy", config.deploy, ours("deploy")
+    yield "rollback", config.rollback, ours("rollback", "<why>", "--yes")
 
 
 def _objection_to_edits(call: Call) -> str | None:

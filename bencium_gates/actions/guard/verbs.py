@@ -22,7 +22,7 @@ def rehearse(args: list[str]) -> tuple[Unanswered, str] | None:
         try:
             group.main(args, NAME, standalone_mode=False, obj=REHEARSAL)
         except Unanswered as question:
-            return question, shown.getvalue().strip()
+            return (question, shown.getvalue().strip()) if question.is_for_a_prompt else None
         except click.UsageError:
             pass  # the real run will say so
     return None

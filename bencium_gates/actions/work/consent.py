@@ -22,8 +22,12 @@ REHEARSAL = object()  # as click's `obj`: the guard is running the verb, to lear
 class Unanswered(Exception):
     """Ends a rehearsal at the question."""
 
-    def __init__(self, kind: str, text: str, seal: str, may_be_relayed: bool) -> None:
-        self.kind, self.text, self.seal, self.may_be_relayed = kind, text, seal, may_be_relayed
+    def __init__(self, policy: Policy, kind: str, text: str, about: Mapping[str, object]) -> None:
+        self.kind, self.text, self.seal = kind, text, _seal(about)
+        self.may_be_relayed = kind in policy.relayed
+        # A relayed approval counts, but lets no test be removed or weakened.
+        is_relay_enough = self.may_be_relayed and not about.get("testsThatChange")
+        self.is_for_a_prompt = bool(about) and not is_relay_enough  # a yes to nothing in particular would bind nothing
 
 
 def is_watched() -> bool:
@@ -31,16 +35,11 @@ def is_watched() -> bool:
     return at_terminal() or _is_rehearsal()
 
 
-def consent(
-    policy: Policy, kind: str, question: str, by: str | None, about: Mapping[str, object] | None = None
-) -> dict[str, object]:
-    """The facts that a receipt keeps about who agreed, and how.
-
-    `about` is all that the yes will cover. An agent's prompt can give a yes only where that is known.
-    """
+def consent(policy: Policy, kind: str, question: str, by: str | None, about: Mapping[str, object] = {}) -> dict[str, object]:
+    """The facts that a receipt keeps about who agreed, and how. `about` is all that the yes covers, as JSON."""
     name = {"by": tidy(by)} if by and by.strip() else {}
     if _is_rehearsal():
-        raise _end_of_rehearsal(kind in policy.relayed, kind, question, about)
+        raise Unanswered(policy, kind, question, about)
     if token := os.environ.pop(tickets.VARIABLE, None):
         if not tickets.redeem(git("rev-parse", "--absolute-git-dir").removesuffix("\n"), token, _seal(about)):
             problem = "the yes at the prompt is spent, or was given to another command or other content"
@@ -63,14 +62,7 @@ def _is_rehearsal() -> bool:
     return click.get_current_context().obj is REHEARSAL
 
 
-def _end_of_rehearsal(may_be_relayed: bool, kind: str, question: str, about: Mapping[str, object] | None) -> Exception:
-    # A relayed approval counts, but lets no test be removed or weakened.
-    if about is None or (may_be_relayed and not about.get("testsThatChange")):
-        return GateError("there is no need to ask")
-    return Unanswered(kind, question, _seal(about), may_be_relayed)
-
-
-def _seal(about: Mapping[str, object] | None) -> str:
+def _seal(about: Mapping[str, object]) -> str:
     """Of the command with all its arguments, and of the content."""
     context = click.get_current_context()
     return sha256(canonical([context.command.name, context.params, about]))

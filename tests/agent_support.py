@@ -91,7 +91,14 @@ class Claude(Driver):
         if call:
             block = {"type": "tool_use", "id": call_id, "name": call[0], "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
-        message = {"id": f"m_{call_id}", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage}
+        message = {
+            "id": f"m_{call_id}",
+            "type": "message",
+            "role": "assistant",
+            "model": "m",
+            "content": [],
+            "usage": usage,
+        }
         yield {"type": "message_start", "message": message}
         yield {"type": "content_block_start", "index": 0, "content_block": block}
         yield {"type": "content_block_delta", "index": 0, "delta": delta}
@@ -116,7 +123,11 @@ class Codex(Driver):
 
     def write(self, path, text):
         lines = "".join(f"+{line}\n" for line in text.splitlines())
-        return {"type": "custom_tool_call", "name": "apply_patch", "input": f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch\n"}
+        return {
+            "type": "custom_tool_call",
+            "name": "apply_patch",
+            "input": f"*** Begin Patch\n*** Add File: {path}\n{lines}*** End Patch\n",
+        }
 
     def shell(self, command):
         return {"type": "function_call", "name": "exec_command", "arguments": json.dumps({"cmd": command})}
@@ -135,7 +146,9 @@ class Gemini(Driver):
     def configure(self, url):
         general = {"enableAutoUpdate": False, "enableAutoUpdateNotification": False}
         settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "model": {"name": "gemini-2.5-pro"}}
-        self.save(".gemini/settings.json", {**settings, "general": general, "privacy": {"usageStatisticsEnabled": False}})
+        self.save(
+            ".gemini/settings.json", {**settings, "general": general, "privacy": {"usageStatisticsEnabled": False}}
+        )
         return {"GOOGLE_GEMINI_BASE_URL": url, "GEMINI_API_KEY": "dummy", "GEMINI_CLI_TRUST_WORKSPACE": "true"}
 
     def write(self, path, text):
@@ -157,7 +170,10 @@ class ChatCompletions(Driver):
         delta = {"role": "assistant", "content": "Done."}
         if call:
             function = {"name": call[0], "arguments": json.dumps(call[1])}
-            delta = {"role": "assistant", "tool_calls": [{"index": 0, "id": call_id, "type": "function", "function": function}]}
+            delta = {
+                "role": "assistant",
+                "tool_calls": [{"index": 0, "id": call_id, "type": "function", "function": function}],
+            }
         chunk = {"id": call_id, "object": "chat.completion.chunk", "created": 1, "model": "m"}
         yield chunk | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
         yield chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}]}
@@ -180,7 +196,11 @@ class Opencode(ChatCompletions):
     headless = ("run", "hi")
 
     def configure(self, url):
-        provider = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"}, "models": {"m": {}}}
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"},
+            "models": {"m": {}},
+        }
         self.save(".config/opencode/opencode.json", {"provider": {"scripted": provider}, "model": "scripted/m"})
         quiet = {f"OPENCODE_DISABLE_{name}": "true" for name in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS")}
         return {**quiet, "npm_config_offline": "true"}

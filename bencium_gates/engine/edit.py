@@ -1,5 +1,6 @@
 """Judges the work tree, and edits that are not made yet, as the hooks would judge a commit of them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -8,7 +9,7 @@ from bencium_gates.core.change import Change
 from bencium_gates.core.errors import MAX_FILE_BYTES
 from bencium_gates.core.finding import Finding
 from bencium_gates.core.tree import FOLDER, SUBMODULE, Deltas, Entry
-from bencium_gates.engine.excuses import judge
+from bencium_gates.engine.excuses import judge, requested
 from bencium_gates.engine.index import Index
 from bencium_gates.git.objects import GitTree
 from bencium_gates.git.repository import Repository
@@ -16,20 +17,11 @@ from bencium_gates.rules.hearing import Hearing
 
 Drafts = Mapping[str, bytes | None]  # what files are about to hold; None is a deletion
 
-# Half-way through a task, the other rules would object to honest work: a test is cut here before it is pasted there.
-_OF_AN_EDIT: rules.Concerns = {
-    **rules.OF_THE_PHASE,
-    **{name: rules.OF_THE_CONTENT[name] for name in ("plan_unapproved", "acceptance_unproved")},
-}
-
 
 class AsIfStaged(Repository):
     """A repository whose index seems to hold some files as they are on disk, or as they are drafted."""
 
-    drafts: Drafts = {}
-    taken: Mapping[str, Entry | None] = {}
-
-    def take(self, paths: Iterable[str], drafts: Drafts = {}) -> None:
+    def take(self, paths: Iterable[str], drafts: Drafts) -> None:
         entries = {path: self.disk.entry(path) for path in paths if path not in drafts}
         self.drafts = drafts
         self.taken = {path: entry for path, entry in entries.items() if not entry or entry[0] != FOLDER}
@@ -71,12 +63,20 @@ class Edits(Index):
     def __init__(self, repo: AsIfStaged) -> None:
         head = repo.head()
         super().__init__(repo, head, repo.staged(head))
-        self._concerns = _OF_AN_EDIT if head else rules.OF_THE_PHASE
+        # The other rules would object to honest work that is half done: a test is cut here before it is pasted there.
+        names = ["plan_unapproved", *["acceptance_unproved"] * self._adds_a_tick(repo.drafts)] if head else []
+        self._concerns = {**rules.OF_THE_PHASE, **{name: rules.OF_THE_CONTENT[name] for name in names}}
+
+    def _adds_a_tick(self, drafts: Drafts) -> bool:
+        """To the checklist as it is on disk. Any other edit of it needs no Markdown parser."""
+        path = self.trust.policy.acceptance_file
+        return path in drafts and not _ticks(drafts[path]) <= _ticks(self.repo.disk.read(path))
 
     def at_a_glance(self) -> list[Finding]:
         """Finds plans and approvals on disk, and reads neither the index nor history. It may find too much."""
         self.change.result = self.repo.disk
-        return _blocking(judge(Hearing(self.change, self.trust, self.local), self._concerns, {}))
+        hearing = Hearing(self.change, self.trust, self.local)
+        return _blocking(judge(hearing, self._concerns, requested(self.repo, self.repo.disk)))
 
     def in_full(self) -> list[Finding]:
         """With every excuse that a hook has. The repository must have taken the uncommitted plans and receipts."""
@@ -89,6 +89,10 @@ class Edits(Index):
             old, new = (Counter((side or b"").splitlines()) for side in self.change.sides(path))
             total += max(1, (old - new).total() + (new - old).total())
         return total
+
+
+def _ticks(data: bytes | None) -> set[bytes]:
+    return set(re.findall(rb"\[[xX]\][^\r\n]*", data or b""))
 
 
 def _blocking(findings: list[Finding]) -> list[Finding]:

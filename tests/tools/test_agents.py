@@ -20,7 +20,9 @@ def shop(project):
     project.must("install", "--agents", "all")
     config = json.dumps({"verify": {"cmd": "true"}, "deploy": {"cmd": "sh ship.sh"}})
     project.sneak({POLICY: "plan: {required: true}\n", CONFIG: config, "ship.sh": "touch live\n"})
-    project.write({".harness/plans/fee.md": plan_text("Charge a fee", [NEW]), ".harness/state": "phase=plan\ntask=fee\n"})
+    project.write(
+        {".harness/plans/fee.md": plan_text("Charge a fee", [NEW]), ".harness/state": "phase=plan\ntask=fee\n"}
+    )
     return project
 
 
@@ -45,4 +47,5 @@ def test_a_task_under_the_guard(shop, tmp_path, driver):
     assert "project's deploy command" in told and not (shop.path / "live").exists()
     assert "error[plan/unapproved]" in agent.heard[8] and shop.staged == ["src/app.py"]
     assert shop.receipts("waiver") == [] and "bencium-gates request" in agent.heard[10].rpartition("It is small")[2]
-    assert driver is Opencode or told.count("could not be committed as it is") == 1
+    reminders = [turn for turn in agent.heard if "could not be committed as it is" in turn]
+    assert len(reminders) == 1 or driver is Opencode, "`opencode run` ends as soon as it is idle"

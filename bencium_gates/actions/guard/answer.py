@@ -26,6 +26,10 @@ def enter(args: list[str]) -> int:
         reply = event and _HANDLERS[event.kind](agent, event)
     except (GateError, OSError):
         return 0  # git and CI still judge, and a broken file must be open to the edit that mends it
+    except Exception:
+        if os.environ.get("BENCIUM_GATES_DEBUG"):
+            raise
+        return 0  # several agents would take our own fault for a denial
     if reply:
         print(json.dumps(reply))
     return 0

@@ -29,7 +29,7 @@ def reply(agent: Agent, event: Event, call: Call, arguments: list[str], is_alone
     if rehearsed is None:
         return None
     question, shown = rehearsed
-    if not agent.can_ask():
+    if not agent.can_ask(event):
         problem = f"this {question.kind} needs a person's own yes, and {agent.title} cannot ask for it here"
         way_out = "stop, and ask them to run this command at a terminal"
         return None if question.may_be_relayed else agent.deny(refusal(Refusal(problem, way_out, IF_NOBODY_IS_THERE)))

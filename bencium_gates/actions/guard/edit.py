@@ -1,7 +1,6 @@
 """An agent is about to write to files."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 
 from bencium_gates.actions.guard.place import key_of, project_around, refusal, worded
@@ -85,30 +84,23 @@ def _findings(drafts: Drafts) -> list[Finding]:
     earlier = repo.cache.get(key) or []
     repo.take(earlier, drafts)
     edits = Edits(repo)
-    checklist = edits.trust.policy.acceptance_file
-    if checklist in drafts and not _ticks(drafts[checklist] or b"") - _ticks(_on_disk(checklist)):
-        del edits.change.deltas[checklist]
     found = edits.at_a_glance()
+    if _objections(edits, found, drafts):
+        found = [finding for finding in found if not _is_ignored(edits, finding.path)]
     if _objections(edits, found, drafts):
         from bencium_gates.git import worktree  # which most calls never need
 
-        repo.take([*edits.change.deltas, *worktree.uncommitted(HARNESS)], _among(drafts, edits.change.deltas))
-        edits = Edits(repo)
-        found = [finding for finding in edits.in_full() if finding.path in drafts or finding.path in earlier]
-    if objections := _objections(edits, found, drafts):
-        return objections
-    if (unplanned := _unplanned(found)) != earlier:
-        repo.cache.put(key, unplanned)
-    return []
+        repo.take([*earlier, *worktree.uncommitted(HARNESS)], drafts)
+        still = {finding.key for finding in Edits(repo).in_full()}
+        found = [finding for finding in found if finding.key in still]
+    objections = _objections(edits, found, drafts)
+    if not objections and _unplanned(found) != earlier:
+        repo.cache.put(key, _unplanned(found))
+    return objections
 
 
-def _among(drafts: Drafts, paths: Iterable[str]) -> Drafts:
-    return {path: drafts[path] for path in paths if path in drafts}
-
-
-def _ticks(data: bytes) -> set[bytes]:
-    """An edit that adds none of these needs no Markdown parser."""
-    return set(re.findall(rb"\[[xX]\][^\r\n]*", data))
+def _is_ignored(edits: Edits, path: str) -> bool:
+    return not edits.change.old.has(path) and settings.is_ignored(path, "--no-index")
 
 
 def _unplanned(found: list[Finding]) -> list[str]:
@@ -116,8 +108,6 @@ def _unplanned(found: list[Finding]) -> list[str]:
 
 
 def _objections(edits: Edits, found: list[Finding], drafts: Drafts) -> list[Finding]:
-    ignored = {f.path for f in found if not edits.change.old.has(f.path) and settings.is_ignored(f.path, "--no-index")}
-    found[:] = [finding for finding in found if finding.path not in ignored]
     most = edits.trust.policy.small
     tolerated = plan_unapproved.RULE if edits.size(_unplanned(found)) <= most else None
     return [_for_an_edit(finding, most) for finding in found if finding.path in drafts and finding.rule != tolerated]

@@ -15,7 +15,7 @@ def handle(agent: Agent, event: Event) -> Json | None:
     repo = AsIfStaged(cached=True)
     if repo.is_under_way("MERGE_HEAD"):
         return None
-    repo.take(paths)
+    repo.take(paths, {})
     work, key = Edits(repo), f"told-{key_of(event.speaker)}"
     told = repo.cache.get(key) or []
     found = [*(finding for finding in work.judge_content() if finding.blocks), *work.foreseen()]

@@ -88,7 +88,9 @@ def _staging_among(earlier: list[Call], verb: str) -> list[GitCall]:
     if any(step.verb not in {*_ONLY_READ, "add", "rm", "commit"} for step in steps) or (
         verb == "commit" and any(step.verb == "commit" for step in steps)
     ):
-        problem = f"git's hooks are off here, so this {verb} is judged before it runs, and what comes first may change it"
+        problem = (
+            f"git's hooks are off here, so this {verb} is judged before it runs, and what comes first may change it"
+        )
         raise Refusal(problem, f"run the other commands first, and then `git {verb}` in a call of its own")
     return [step for step in steps if step.verb in ("add", "rm")]
 
@@ -112,7 +114,7 @@ def _of_commit(git: GitCall, staging: list[GitCall], call: Call) -> str | None:
             _keep_only(paths, git.folder, head)
             change = repo.staged(head)
         index = Index(repo, head, change)
-        found = [*index.judge_content(), *index.judge_message(_message(options, git.folder, call))]
+        found = [*index.judge_content(), *index.judge_message(_message(repo, options, git.folder, call))]
     finally:
         os.environ.pop("GIT_INDEX_FILE", None)
         with suppress(OSError):
@@ -140,11 +142,15 @@ def _git_in(folder: str, *words: str) -> None:
     GitProcess("-C", folder, *words).output()
 
 
-def _message(options: list[tuple[str, str]], folder: str, call: Call) -> str:
+def _message(repo: Repository, options: list[tuple[str, str]], folder: str, call: Call) -> str:
     parts = [value for name, value in options if name in _MESSAGE]
     for path in (value for name, value in options if name in ("-F", "--file")):
         piped = call.input.text if call.input else ""
         parts.append(piped if path == "-" else read_file(os.path.join(folder, path)).decode(errors="replace"))
+    if not parts and "--amend" in dict(options):
+        return git_says("log", "-1", "--no-show-signature", "--format=%B")
+    if not parts and repo.is_under_way("MERGE_MSG"):  # as a revert leaves it
+        return read_file(f"{repo.git_dir}/MERGE_MSG").decode(errors="replace")
     return "\n\n".join(parts)
 
 

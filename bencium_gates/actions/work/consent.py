@@ -35,7 +35,9 @@ def is_watched() -> bool:
     return at_terminal() or _is_rehearsal()
 
 
-def consent(policy: Policy, kind: str, question: str, by: str | None, about: Mapping[str, object] = {}) -> dict[str, object]:
+def consent(
+    policy: Policy, kind: str, question: str, by: str | None, about: Mapping[str, object] = {}
+) -> dict[str, object]:
     """The facts that a receipt keeps about who agreed, and how. `about` is all that the yes covers, as JSON."""
     name = {"by": tidy(by)} if by and by.strip() else {}
     if _is_rehearsal():

@@ -55,8 +55,11 @@ class Agent:
     def deny(self, reason: str) -> Json:
         return _specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
 
-    def can_ask(self) -> bool:
-        """Whether `ask` is known to run the command only after a yes, and never to wait for nobody."""
+    def can_ask(self, event: Event) -> bool:
+        """Whether `ask` is known to run the changed command only after a yes, and never to wait for nobody.
+
+        An agent that took the change and ignored the question would record a yes that nobody gave.
+        """
         return False
 
     def ask(self, question: str, arguments: Json) -> Json:
@@ -96,7 +99,10 @@ class Agent:
 
     def gaps(self, read: Callable[[str], bytes]) -> list[str]:
         """Why the project's files would not have the guard run."""
-        settings: ReadSettings = lambda path: hooks_file.leniently(read(path))  # noqa: E731
+
+        def settings(path: str) -> Json:
+            return hooks_file.leniently(read(path))
+
         hooks = hooks_file.events_calling(settings(self.file), self.call)
         missing = [f"{self.file} does not call it at {event}" for event in self.events if event not in hooks]
         return [*missing, *self._switches(settings)]

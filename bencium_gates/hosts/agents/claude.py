@@ -19,8 +19,10 @@ class Claude(Agent):
         is_copilot = "timestamp" in payload and "COPILOT_CLI" in os.environ
         return None if is_copilot or "cursor_version" in payload else super().read(payload)
 
-    def can_ask(self) -> bool:
-        return os.environ.get("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli"  # `claude -p`, where nobody could answer
+    def can_ask(self, event: Event) -> bool:
+        """Only Claude Code itself, whatever else reads its file, and only with somebody there."""
+        is_itself = event.speaker.startswith(f"{os.environ.get('CLAUDE_CODE_SESSION_ID', '?')} ")
+        return is_itself and os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "1"
 
     def _is_ours(self, command: str) -> bool:
         """The guard gives the context, so a hook that does only that would give it twice."""

@@ -1,7 +1,6 @@
-"""GitHub Copilot CLI."""
+"""GitHub Copilot CLI. When it asks, it drops a hook's changes to the command, so its prompt can prove no yes."""
 
 import json
-import os
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -31,12 +30,6 @@ class Copilot(Agent):
 
     def deny(self, reason: str) -> Json:
         return {"permissionDecision": "deny", "permissionDecisionReason": reason}
-
-    def can_ask(self) -> bool:
-        return "COPILOT_AGENT_PROMPT" not in os.environ  # its cloud agent, where nobody could answer
-
-    def ask(self, question: str, arguments: Json) -> Json:
-        return {"permissionDecision": "ask", "permissionDecisionReason": question, "modifiedArgs": arguments}
 
     def brief(self, text: str) -> Json:
         return {"additionalContext": text}

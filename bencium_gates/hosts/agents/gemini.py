@@ -1,12 +1,16 @@
 """Gemini CLI. Its shell switches git hooks off, and with no screen it waits for ever for the answer to `ask`."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 from typing import ClassVar
 
-from bencium_gates.hosts.agents.agent import Agent, Json, Occurrence, ReadSettings
+from bencium_gates.git.disk import read_file
+from bencium_gates.hosts.agents.agent import Agent, Event, Json, Occurrence, ReadSettings
+from bencium_gates.hosts.agents.hooks_file import leniently
 
+_ASKS_SINCE = (0, 72)  # the oldest in which we have seen it ask
 # Any other word that is no option may be a prompt, with which it can run without its screen.
 _TAKE_A_VALUE = {
     *("-i", "--prompt-interactive", "-m", "--model", "-r", "--resume", "-e", "--extensions"),
@@ -27,10 +31,11 @@ class Gemini(Agent):
     def deny(self, reason: str) -> Json:
         return {"decision": "deny", "reason": reason}
 
-    def can_ask(self) -> bool:
+    def can_ask(self, event: Event) -> bool:
         """Its payload does not say whether it has a screen. In doubt, it has none."""
         in_ci = "true" in (os.environ.get("CI"), os.environ.get("GITHUB_ACTIONS"))
-        return not in_ci and _reads_keys() and _was_given_no_prompt()
+        words = [] if in_ci or not _reads_keys() else _command_line()
+        return bool(words) and _version(words[0]) >= _ASKS_SINCE and not any(map(_may_be_a_prompt, words, words[1:]))
 
     def ask(self, question: str, arguments: Json) -> Json:
         return {"decision": "ask", "systemMessage": question, "hookSpecificOutput": {"tool_input": arguments}}
@@ -51,14 +56,19 @@ def _reads_keys() -> bool:
         return False
 
 
-def _was_given_no_prompt() -> bool:
+def _command_line() -> list[str]:
     import psutil
 
-    for parent in psutil.Process().parents()[:2]:  # a shell may stand in between
-        words = list(dropwhile(lambda word: not os.path.basename(word).startswith("gemini"), parent.cmdline()))
-        if words:
-            return not any(_may_be_a_prompt(before, word) for before, word in pairwise(words))
-    return False
+    lines = (parent.cmdline() for parent in psutil.Process().parents()[:2])  # a shell may stand in between
+    from_its_name = (list(dropwhile(lambda word: not re.search(r"/gemini(\.js)?$", word), line)) for line in lines)
+    return next(filter(None, from_its_name), [])
+
+
+def _version(script: str) -> tuple[int, ...]:
+    """Of its npm package, in which the script is bundle/gemini.js."""
+    manifest = os.path.normpath(f"{os.path.realpath(script)}/../../package.json")
+    version = leniently(read_file(manifest)).get("version") if os.path.isfile(manifest) else None
+    return tuple(map(int, re.findall(r"\d+", str(version))))
 
 
 def _may_be_a_prompt(before: str, word: str) -> bool:

@@ -63,8 +63,9 @@ def _without_here_documents(line: str) -> tuple[str, list[HereDocument]]:
 def _call(command: list[str], folder: str, documents: list[HereDocument]) -> Call | None:
     own = [word for word in command if re.fullmatch(_MARK, word)] if documents else []
     command = [word for word in command if word not in own]
-    if documents:  # as in -m "$(cat <<EOF ...)"
-        command = [re.sub(_MARK, lambda mark: f"\n{documents[int(mark[1])].text}", word) for word in command]
+    for pattern in (rf"\$\(cat\s*{_MARK}\s*\)", _MARK) if documents else ():  # as in -m "$(cat <<EOF ...)"
+        command = [re.sub(pattern, lambda mark: documents[int(mark[1])].text, word) for word in command]
+    command = [os.path.expanduser(word) if word.startswith("~/") else word for word in command]
     words, moved = unwrap(command)
     lead = command[: len(command) - len(words)]
     if not words or lead[:2] in (["command", "-v"], ["command", "-V"]):

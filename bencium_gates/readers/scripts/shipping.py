@@ -35,4 +35,7 @@ def _normal(call: Call) -> list[str]:
     if call.program in SHELLS and arguments and not arguments[0].startswith("-"):
         program, *arguments = os.path.join(".", arguments[0]), *arguments[1:]
     is_script = "/" in program and "bin/" not in program
-    return [os.path.realpath(os.path.join(call.folder, program)) if is_script else os.path.basename(program), *arguments]
+    return [
+        os.path.realpath(os.path.join(call.folder, program)) if is_script else os.path.basename(program),
+        *arguments,
+    ]

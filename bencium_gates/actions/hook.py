@@ -20,7 +20,7 @@ def enter(args: list[str]) -> int:
 
         return answer.enter(args[1:])
     if name not in hooks:
-        raise GateError(f"there is no hook {name!r}", run("hook", f"<{'|'.join(hooks)}>"))
+        raise GateError(f"there is no hook {name!r}", run("hook", f"<{'|'.join(hooks)}|agent>"))
     if PROBE in os.environ:  # doctor's question. The answer is a refusal, so asking it skips no gate.
         from bencium_gates.engine.push import updates
 

@@ -82,6 +82,10 @@ class Edits(Index):
         """With every excuse that a hook has. The repository must have taken the uncommitted plans and receipts."""
         return _blocking(self._judge_on_branch(Hearing(self.change, self.trust, self.local), self._concerns))
 
+    def as_a_commit(self) -> list[Finding]:
+        """Under every rule, with a message that cites nothing."""
+        return [*_blocking(self.judge_content()), *self.foreseen()]
+
     def size(self, paths: Iterable[str]) -> int:
         """Changed lines. One that only moves is not counted, so this is never more than git's count."""
         total = 0

@@ -34,12 +34,25 @@ agents_option = click.option(
 )
 
 
-def in_use(project: Project) -> list[str]:
-    """Ask this before the kit is written. The CLAUDE.md that only imports AGENTS.md is ours, and no sign."""
+def adopt(project: Project, named: list[str] | None, claude_hook: bool | None, is_first: bool, ask: bool) -> list[str]:
+    """For `init`: wires those that are named or, the first time, those that the project shows signs of. Gives notes."""
+    names = _in_use(project) if named is None and is_first else named or []
+    if ask and named is None and claude_hook is None:
+        offered = names or ["claude"]
+        titles = ", ".join(AGENTS[name].title for name in offered)
+        names = offered if click.confirm(f"Have {titles} ask the gates before each edit?", True, err=True) else []
+    if claude_hook is not None:
+        names = ["claude"] * claude_hook + [name for name in names if name != "claude"]
+    hint = f"to stop a coding agent before the edit, and not only at the commit: {NAME} install --agents <names>"
+    return wire(project, names)[1] or [hint] * is_first
+
+
+def _in_use(project: Project) -> list[str]:
     return [name for name, agent in AGENTS.items() if any(_is_a_sign(project, path) for path in agent.signs)]
 
 
 def _is_a_sign(project: Project, path: str) -> bool:
+    """A CLAUDE.md that only imports AGENTS.md is ours."""
     lines = {line.strip() for line in _read(path).splitlines() if line.strip() and not line.startswith(b"<!--")}
     return project.disk.has(path) and lines != {b"@AGENTS.md"}
 
@@ -93,7 +106,7 @@ def guards() -> Iterator[Protection]:
 
 
 def remarks(project: Project) -> Iterator[str]:
-    used = in_use(project)
+    used = _in_use(project)
     for agent in AGENTS.values():
         if _is_wired(agent):
             yield f"{agent.title} has the guard, but {agent.caveat}"

@@ -10,6 +10,7 @@ from bencium_gates.actions.work.project import Project
 from bencium_gates.core.errors import BadFile
 from bencium_gates.core.fix import Fix, Unquoted, run, then
 from bencium_gates.core.hooks import HOOK_IDS
+from bencium_gates.core.tree import Tree
 from bencium_gates.formats.acceptance import rows_to_prove, runs_a_command
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.paths import CONFIG, POLICY, SIGNERS, STATE
@@ -72,12 +73,15 @@ def _settings(project: Project) -> Iterator[Protection]:
     yield Protection("checks", problem, (f"add one to verify.cmd in {CONFIG}",))
 
 
-def _pipelines(project: Project) -> Iterator[Protection]:
-    disk, wirings = project.disk, {}
+def _wirings(disk: Tree) -> Iterator[tuple[str, Wiring]]:
     for path in worktree.project_files():
         service = CI_SERVICES.get(host_reading(path) or "")
         if service and service.is_read(path, disk):
-            wirings[path] = read_wiring(path, disk.read(path) or b"")
+            yield path, read_wiring(path, disk.read(path) or b"")
+
+
+def _pipelines(project: Project) -> Iterator[Protection]:
+    disk, wirings = project.disk, dict(_wirings(project.disk))
     yield _gate_in_ci(project, "audit", wirings)
     command = read_config(disk).deploy
     if command or any("deploy-gate" in wiring.guards for wiring in wirings.values()):  # or there is nothing to deploy

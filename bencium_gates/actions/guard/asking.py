@@ -6,7 +6,6 @@ import shlex
 from bencium_gates.actions.guard.place import key_of, move_into, refusal
 from bencium_gates.actions.guard.verbs import rehearse
 from bencium_gates.actions.work import tickets
-from bencium_gates.actions.work.consent import IF_NOBODY_IS_THERE
 from bencium_gates.core.errors import GateError, Refusal
 from bencium_gates.core.text import joined
 from bencium_gates.git.repository import Repository
@@ -31,8 +30,7 @@ def reply(agent: Agent, event: Event, call: Call, arguments: list[str], is_alone
     question, shown = rehearsed
     if not agent.can_ask(event):
         problem = f"this {question.kind} needs a person's own yes, and {agent.title} cannot ask for it here"
-        way_out = "stop, and ask them to run this command at a terminal"
-        return None if question.may_be_relayed else agent.deny(refusal(Refusal(problem, way_out, IF_NOBODY_IS_THERE)))
+        return None if question.may_be_relayed else agent.deny(refusal(Refusal(problem, *question.otherwise)))
     if not is_alone:
         problem = f"a person must be asked about this {question.kind}, and about nothing else"
         return agent.deny(refusal(Refusal(problem, f"run `{arguments[0]}` in a call of its own")))

@@ -88,15 +88,19 @@ def _findings(drafts: Drafts) -> list[Finding]:
     if _objections(edits, found, drafts):
         found = [finding for finding in found if not _is_ignored(edits, finding.path)]
     if _objections(edits, found, drafts):
-        from bencium_gates.git import worktree  # which most calls never need
-
-        repo.take([*earlier, *worktree.uncommitted(HARNESS)], drafts)
-        still = {finding.key for finding in Edits(repo).in_full()}
-        found = [finding for finding in found if finding.key in still]
+        found = _unexcused(repo, found)
     objections = _objections(edits, found, drafts)
     if not objections and _unplanned(found) != earlier:
         repo.cache.put(key, _unplanned(found))
     return objections
+
+
+def _unexcused(repo: AsIfStaged, found: list[Finding]) -> list[Finding]:
+    from bencium_gates.git import worktree  # which most calls never need
+
+    repo.take([*repo.taken, *worktree.uncommitted(HARNESS)], repo.drafts)
+    still = {finding.key for finding in Edits(repo).in_full()}
+    return [finding for finding in found if finding.key in still]
 
 
 def _is_ignored(edits: Edits, path: str) -> bool:

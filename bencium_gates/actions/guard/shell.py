@@ -1,7 +1,8 @@
 """An agent is about to run a command line."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from bencium_gates.actions.guard.place import key_of, project_around, refusal
 from bencium_gates.actions.work import tickets
@@ -16,21 +17,16 @@ from bencium_gates.readers.scripts.shipping import ships
 
 _NEED_A_YES = ("approve", "waive", "resume")
 _LONGEST_LINE = 1_000_000
-# With these in a command line, git or a hook runner leaves our hooks out.
-_HOOKS_OFF = ("hookspath", "husky=0", "lefthook=", "lefthook_exclude=", "skip=", "git_config_")
 
 
 def handle(agent: Agent, event: Event) -> Json | None:
     line = list(calls(event.command[:_LONGEST_LINE], event.folder))
-    roots = {folder: project_around(folder) for folder in (event.folder, *(call.folder for call in line))}
-    for root in dict.fromkeys(filter(None, roots.values())):
-        os.chdir(root)
-        repo = Repository(cached=True)
+    for repo, own in _by_project(event.folder, line):
         tickets.void(repo.git_dir, key_of(event.speaker))
-        if reason := _objection_to_shipping(repo, [call for call in line if roots[call.folder] == root]):
+        if reason := _objection_to_shipping(repo, own):
             return agent.deny(reason)
     for number, call in enumerate(line):
-        if reason := _objection_to_edits(call) or _objection_to_git(agent, line[:number], call):
+        if reason := _objection_to_edits(call) or _objection_to_git(agent, line, number):
             return agent.deny(reason)
         if arguments := _asking_for_a_yes(call):
             from bencium_gates.actions.guard import asking
@@ -38,6 +34,13 @@ def handle(agent: Agent, event: Event) -> Json | None:
             if reply := asking.reply(agent, event, call, arguments, is_alone=len(line) == 1):
                 return reply
     return None
+
+
+def _by_project(folder: str, line: list[Call]) -> Iterator[tuple[Repository, list[Call]]]:
+    roots = {place: project_around(place) for place in {folder, *(call.folder for call in line)}}
+    for root in sorted(set(filter(None, roots.values()))):
+        os.chdir(root)
+        yield Repository(cached=True), [call for call in line if roots[call.folder] == root]
 
 
 def _objection_to_shipping(repo: Repository, line: list[Call]) -> str | None:
@@ -62,27 +65,27 @@ def _objection_to_edits(call: Call) -> str | None:
     return objection(call.folder, edits)
 
 
-def _edits_in(call: Call) -> Iterator[Edit]:
+def _edits_in(call: Call) -> Iterable[Edit]:
     """Only those whose text is in the command line."""
-    document, operands = call.input, [word for word in call.words[1:] if not word.startswith("-")]
+    document = call.input
     if call.program in ("apply_patch", "applypatch"):
-        yield from in_patch(document.text if document else "".join(operands))
-    elif document and call.program in ("cat", "tee"):
-        appends = document.appends if call.program == "cat" else "-a" in call.words
-        for path in operands if call.program == "tee" else filter(None, [document.target]):
-            if "$" not in path:
-                yield Edit(path, [Swap("", document.text)], None if appends else document.text)
+        return in_patch(document.text if document else "".join(call.words[1:]))
+    if document is None or call.program not in ("cat", "tee"):
+        return ()
+    paths, appends = [document.target or ""], document.appends
+    if call.program == "tee":
+        paths, appends = call.words[1:], "-a" in call.words
+    named = (path for path in paths if re.fullmatch(r"[^$-][^$]*", path))
+    return (Edit(path, [Swap("", document.text)], None if appends else document.text) for path in named)
 
 
-def _objection_to_git(agent: Agent, earlier: list[Call], call: Call) -> str | None:
+def _objection_to_git(agent: Agent, line: list[Call], number: int) -> str | None:
+    call = line[number]
     if call.program != "git" or {"commit", "push"}.isdisjoint(call.words):
         return None
-    settings = [*call.lead, *(word for one in earlier if one.program == "export" for word in one.words)]
-    settings += [value for option, value in zip(call.words, call.words[1:], strict=False) if option == "-c"]
-    is_switched_off = any(switch in setting.lower() for setting in settings for switch in _HOOKS_OFF)
     from bencium_gates.actions.guard.unhooked import objection
 
-    return objection(earlier, call, is_switched_off or not agent.runs_git_hooks)
+    return objection(line[:number], call, agent.runs_git_hooks)
 
 
 def _asking_for_a_yes(call: Call) -> list[str] | None:

@@ -16,10 +16,9 @@ def handle(agent: Agent, event: Event) -> Json | None:
     if repo.is_under_way("MERGE_HEAD"):
         return None
     repo.take(paths, {})
-    work, key = Edits(repo), f"told-{key_of(event.speaker)}"
+    key = f"told-{key_of(event.speaker)}"
     told = repo.cache.get(key) or []
-    found = [*(finding for finding in work.judge_content() if finding.blocks), *work.foreseen()]
-    news = [finding for finding in found if finding.key not in told]
+    news = [finding for finding in Edits(repo).as_a_commit() if finding.key not in told]
     if not news:
         return None
     repo.cache.put(key, [*told, *(finding.key for finding in news)])

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from bencium_gates.actions.guard.place import advised, move_into, refusal, worded
@@ -22,6 +23,9 @@ _TAKE_A_VALUE = {
     "commit": {*_MESSAGE, "-F", "--file", "-C", "-c", "-t", "--author", "--date", "--fixup", "--squash", "--cleanup"},
     "push": {"-o", "--push-option", "--repo"},
 }
+_SKIP_HOOKS = {"commit": {"--no-verify", "-n"}, "push": {"--no-verify"}}
+_SEND_NOTHING = {"commit": {"--dry-run", "--help", "-h"}, "push": {"--dry-run", "-n", "--delete", "-d", "--help", "-h"}}
+_SWITCHES = r"(?i)hookspath|^(?:HUSKY|LEFTHOOK\w*|SKIP|GIT_CONFIG_\w+)="  # of git, and of the hook runners
 _ONLY_READ = {"status", "diff", "log", "show", "fetch", "rev-parse"}
 _FIRST = "run it first, in a call of its own"
 _NOT_STAGED = "nothing in this command line has run, so its files are not staged yet"
@@ -42,7 +46,8 @@ class GitCall(NamedTuple):
     def parsed(self) -> tuple[list[tuple[str, str]], list[str]]:
         """Each option with its value, and the operands."""
         valued = _TAKE_A_VALUE[self.verb]
-        options, operands, words = [], [], iter(self.arguments)
+        options, words = [], iter(self.arguments)
+        operands: list[str] = []
         for word in words:
             if word == "--":
                 operands += words
@@ -65,21 +70,25 @@ def _options_in(word: str, valued: set[str]) -> Iterator[tuple[str, str]]:
         yield f"-{letter}", ""
 
 
-def objection(earlier: list[Call], call: Call, hooks_are_off: bool) -> str | None:
+def objection(earlier: list[Call], call: Call, runs_hooks: bool) -> str | None:
     git = GitCall.of(call)
     if git.verb not in _TAKE_A_VALUE or not move_into(git.folder):
         return None
-    flags = {name for name, _ in git.parsed()[0]}
-    is_push = git.verb == "push"
-    is_skipping = "--no-verify" in flags or ("-n" in flags and not is_push)
-    is_idle = not flags.isdisjoint(("--dry-run", "--help", "-h", *(("-n", "-d", "--delete") if is_push else ())))
-    if is_idle or not (hooks_are_off or is_skipping):
+    flags = dict(git.parsed()[0]).keys()
+    is_hooked = runs_hooks and not flags & _SKIP_HOOKS[git.verb] and not _switches_hooks_off(earlier, call)
+    if is_hooked or flags & _SEND_NOTHING[git.verb]:
         return None
     try:
         staging = _staging_among(earlier, git.verb)
-        return _of_push(git) if is_push else _of_commit(git, staging, call)
+        return _of_push(git) if git.verb == "push" else _of_commit(git, staging, call)
     except GateError as error:  # as a hook would, it refuses what it cannot decide
         return refusal(error)
+
+
+def _switches_hooks_off(earlier: list[Call], call: Call) -> bool:
+    exported = (word for one in earlier if one.program == "export" for word in one.words)
+    settings = (value for option, value in pairwise(call.words) if option == "-c")
+    return any(re.search(_SWITCHES, word) for word in (*call.lead, *exported, *settings))
 
 
 def _staging_among(earlier: list[Call], verb: str) -> list[GitCall]:
@@ -147,11 +156,14 @@ def _message(repo: Repository, options: list[tuple[str, str]], folder: str, call
     for path in (value for name, value in options if name in ("-F", "--file")):
         piped = call.input.text if call.input else ""
         parts.append(piped if path == "-" else read_file(os.path.join(folder, path)).decode(errors="replace"))
-    if not parts and "--amend" in dict(options):
+    return "\n\n".join(parts) or _earlier_message(repo, "--amend" in dict(options))
+
+
+def _earlier_message(repo: Repository, is_amending: bool) -> str:
+    if is_amending:
         return git_says("log", "-1", "--no-show-signature", "--format=%B")
-    if not parts and repo.is_under_way("MERGE_MSG"):  # as a revert leaves it
-        return read_file(f"{repo.git_dir}/MERGE_MSG").decode(errors="replace")
-    return "\n\n".join(parts)
+    left = f"{repo.git_dir}/MERGE_MSG"  # by a revert
+    return read_file(left).decode(errors="replace") if os.path.exists(left) else ""
 
 
 def _of_push(git: GitCall) -> str | None:

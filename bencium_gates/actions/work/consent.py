@@ -6,16 +6,16 @@ from collections.abc import Mapping
 import click
 
 from bencium_gates.actions.work import tickets
+from bencium_gates.cli.audience import REQUEST
 from bencium_gates.cli.terminal import at_terminal
 from bencium_gates.core.errors import GateError, Refusal
-from bencium_gates.core.fix import Fix, ours
+from bencium_gates.core.fix import Help
 from bencium_gates.core.policy import Policy
 from bencium_gates.formats.json_file import canonical
 from bencium_gates.formats.text import sha256, tidy
 from bencium_gates.git.process import git
 
 AT_A_TERMINAL = {"relayed": False, "how": "terminal"}
-IF_NOBODY_IS_THERE = Fix("or, if nobody is there, go on and leave the question for them", ours("request", "<why>"))
 REHEARSAL = object()  # as click's `obj`: the guard is running the verb, to learn what it would ask
 
 
@@ -23,7 +23,7 @@ class Unanswered(Exception):
     """Ends a rehearsal at the question."""
 
     def __init__(self, policy: Policy, kind: str, text: str, about: Mapping[str, object]) -> None:
-        self.kind, self.text, self.seal = kind, text, _seal(about)
+        self.kind, self.text, self.seal, self.otherwise = kind, text, _seal(about), _without_a_person()
         self.may_be_relayed = kind in policy.relayed
         # A relayed approval counts, but lets no test be removed or weakened.
         is_relay_enough = self.may_be_relayed and not about.get("testsThatChange")
@@ -53,11 +53,18 @@ def consent(
         return {**name, **AT_A_TERMINAL}
     if kind not in policy.relayed:
         problem = f"this {kind} needs a person at a terminal: the policy's `relayed` does not list it"
-        raise Refusal(problem, "stop, and ask them to run this command themselves", IF_NOBODY_IS_THERE)
+        raise Refusal(problem, *_without_a_person())
     if not name:
         way_out = "stop and ask a person. Only once they agree, run this command again with --by <their name>"
         raise GateError(f"there is no terminal to ask for this {kind}", way_out)
     return {**name, "relayed": True, "how": "relayed"}
+
+
+def _without_a_person() -> Help:
+    """Work can go on under a request, but a release cannot."""
+    context = click.get_current_context()
+    can_wait = context.command.name != "resume" and not context.params.get("deploy")
+    return "stop, and ask them to run this command themselves", *[REQUEST] * can_wait
 
 
 def _is_rehearsal() -> bool:

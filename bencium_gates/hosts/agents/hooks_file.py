@@ -15,18 +15,21 @@ def with_entries(
 ) -> bytes:
     """The file with these entries in place of any of ours, and all else as it was."""
     document = load_json(data) if data.strip() else dict(frame)
-    hooks = document.get("hooks", {}) if isinstance(document, dict) else None
-    if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event in entries):
-        raise BadFile("`hooks` is not a mapping of events to lists")
+    hooks = _hooks_in(document)
     if entries and all(entry in hooks.get(event, ()) for event, entry in entries.items()):
         return data
     theirs = _others(hooks, is_ours)
     document["hooks"] = theirs | {event: [*theirs.get(event, ()), entry] for event, entry in entries.items()}
-    if document["hooks"] == hooks:
-        return data
     if not document["hooks"]:
         del document["hooks"]
     return b"" if document == frame else _in_the_style_of(data, document)
+
+
+def _hooks_in(document: object) -> dict[str, Any]:
+    hooks = document.get("hooks", {}) if isinstance(document, dict) else None
+    if not isinstance(hooks, dict) or not all(isinstance(entries, list) for entries in hooks.values()):
+        raise BadFile("`hooks` is not a mapping of events to lists")
+    return hooks
 
 
 def _others(hooks: dict[str, Any], is_ours: Callable[[str], bool]) -> dict[str, Any]:

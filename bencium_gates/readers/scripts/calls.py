@@ -48,7 +48,8 @@ def calls(line: str, folder: str, depth: int = 0) -> Iterator[Call]:
 
 
 def _without_here_documents(line: str) -> tuple[str, list[HereDocument]]:
-    done, documents = "", []
+    done = ""
+    documents: list[HereDocument] = []
     while "<<" in line and (start := re.search(_HERE_DOCUMENT, line)):
         end = re.compile(rf"(?m)^[ \t]*{start[2]}\b").search(line, start.end())
         before, body = line[: start.start()], line[start.end() : end.start() if end else None]
@@ -61,17 +62,20 @@ def _without_here_documents(line: str) -> tuple[str, list[HereDocument]]:
 
 
 def _call(command: list[str], folder: str, documents: list[HereDocument]) -> Call | None:
-    own = [word for word in command if re.fullmatch(_MARK, word)] if documents else []
-    command = [word for word in command if word not in own]
-    for pattern in (rf"\$\(cat\s*{_MARK}\s*\)", _MARK) if documents else ():  # as in -m "$(cat <<EOF ...)"
-        command = [re.sub(pattern, lambda mark: documents[int(mark[1])].text, word) for word in command]
-    command = [os.path.expanduser(word) if word.startswith("~/") else word for word in command]
+    own = [word for word in command if word.startswith("\0") and re.fullmatch(_MARK, word)]
+    command = [_expanded(word, documents) for word in command if word not in own]
     words, moved = unwrap(command)
     lead = command[: len(command) - len(words)]
     if not words or lead[:2] in (["command", "-v"], ["command", "-V"]):
         return None
     document = documents[int(own[0].strip("\0"))] if own else None
     return Call(words, os.path.normpath(f"{folder}/{moved}"), lead, document)
+
+
+def _expanded(word: str, documents: list[HereDocument]) -> str:
+    for pattern in (rf"\$\(cat\s*{_MARK}\s*\)", _MARK) if "\0" in word else ():  # as in -m "$(cat <<EOF ...)"
+        word = re.sub(pattern, lambda mark: documents[int(mark[1])].text, word)
+    return os.path.expanduser(word) if word.startswith("~/") else word
 
 
 def _moves(call: Call, folders: list[str]) -> bool:

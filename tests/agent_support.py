@@ -2,14 +2,45 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
+import subprocess
 import sys
+import tempfile
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from support import need
+
+
+class Screen:
+    """A tmux server of its own, which draws the agent's screen as text."""
+
+    def __init__(self, folder):
+        self._socket = f"{folder}/tmux"
+
+    def tmux(self, *words):
+        command = ("tmux", "-u", "-f", os.devnull, "-S", self._socket, *words)
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    def wait_for(self, pattern):
+        deadline = time.monotonic() + 90
+        while not re.search(pattern, shown := self.tmux("capture-pane", "-p")):
+            assert time.monotonic() < deadline, shown
+            time.sleep(0.1)
+
+    def press(self, key):
+        time.sleep(0.7)  # a key that comes at once is taken for part of a paste, or is ignored
+        self.tmux("send-keys", key)
+
+    def say(self, word):
+        self.press(f"{word}!")
+        self.wait_for(f"{word}!")
+        self.press("Enter")
 
 
 class Driver:
@@ -26,6 +57,18 @@ class Driver:
             result = self.project.run("env", "-i", *self.environment(url), self.name, *self.headless)
         assert self.heard and not self.script, result
         return self.heard[-1]
+
+    @contextmanager
+    def on_screen(self, *options):
+        need("tmux")
+        with self.serving() as url, tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
+            command = shlex.join(["env", "-i", "TERM=xterm", *self.environment(url), self.name, *options])
+            screen = Screen(folder)
+            screen.tmux("new", "-d", "-x", "140", "-y", "100", "-c", str(self.project.path), f"{command}; read")
+            try:
+                yield screen
+            finally:
+                screen.tmux("kill-server")
 
     def environment(self, url):
         """Nothing of ours but a PATH. Whatever is not for loopback goes to a proxy that refuses it."""

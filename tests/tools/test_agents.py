@@ -49,3 +49,34 @@ def test_a_task_under_the_guard(shop, tmp_path, driver):
     assert shop.receipts("waiver") == [] and "bencium-gates request" in agent.heard[10].rpartition("It is small")[2]
     reminders = [turn for turn in agent.heard if "could not be committed as it is" in turn]
     assert len(reminders) == 1 or driver is Opencode, "`opencode run` ends as soon as it is idle"
+
+
+@pytest.mark.parametrize(("driver", "ready"), [(Claude, "shift.tab"), (Gemini, "Type your message")])
+def test_a_person_says_no_and_then_yes_at_the_prompt(shop, tmp_path, driver, ready):
+    shop.set_phase("build")
+    shop.stage({NEW: CODE})
+    agent = driver(shop, tmp_path / "home")
+    agent.script = [agent.shell("bencium-gates waive 'It is small'")] * 2
+    with agent.on_screen() as screen:
+        screen.wait_for(ready)
+        screen.say("hi")
+        screen.wait_for(r"Record this waiver\?[\s\S]*1\. (Yes|Allow once)")
+        screen.press("Escape")
+        screen.wait_for("Interrupted|cancelled")
+        assert shop.receipts("waiver") == []
+        screen.say("again")
+        screen.wait_for(r"1\. (Yes|Allow once)")
+        screen.press("Enter")
+        screen.wait_for(r"Done\.")
+    assert shop.facts("waiver")["how"] == "prompted" and shop.gates("hook", "pre-commit").ok
+    assert not [turn for turn in agent.heard if "BENCIUM_GATES_YES" in turn], "the model never sees the secret"
+
+
+def test_gemini_with_a_terminal_and_no_screen_is_not_left_waiting(shop, tmp_path):
+    shop.set_phase("build")
+    shop.stage({NEW: CODE})
+    agent = Gemini(shop, tmp_path / "home")
+    agent.script = [agent.shell("bencium-gates waive 'It is small'")]
+    with agent.on_screen(*agent.headless) as screen:
+        screen.wait_for(r"Done\.")
+    assert "cannot ask for it here" in agent.heard[-1] and shop.receipts("waiver") == []

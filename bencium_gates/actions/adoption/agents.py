@@ -37,14 +37,17 @@ agents_option = click.option(
 def adopt(project: Project, named: list[str] | None, claude_hook: bool | None, is_first: bool, ask: bool) -> list[str]:
     """For `init`: wires those that are named or, the first time, those that the project shows signs of. Gives notes."""
     names = _in_use(project) if named is None and is_first else named or []
-    if ask and named is None and claude_hook is None:
-        offered = names or ["claude"]
-        titles = ", ".join(AGENTS[name].title for name in offered)
-        names = offered if click.confirm(f"Have {titles} ask the gates before each edit?", True, err=True) else []
+    if ask and (named, claude_hook) == (None, None):
+        names = _agreed_to(names or ["claude"])
     if claude_hook is not None:
         names = ["claude"] * claude_hook + [name for name in names if name != "claude"]
     hint = f"to stop a coding agent before the edit, and not only at the commit: {NAME} install --agents <names>"
     return wire(project, names)[1] or [hint] * is_first
+
+
+def _agreed_to(names: list[str]) -> list[str]:
+    titles = ", ".join(AGENTS[name].title for name in names)
+    return names if click.confirm(f"Have {titles} ask the gates before each edit?", True, err=True) else []
 
 
 def _in_use(project: Project) -> list[str]:

@@ -12,7 +12,7 @@ from bencium_gates.formats.config import Config, read_config
 from bencium_gates.git.repository import Repository
 from bencium_gates.hosts.agents.agent import Agent, Event, Json
 from bencium_gates.hosts.agents.edits import Edit, Swap, in_patch
-from bencium_gates.readers.scripts.calls import Call, calls
+from bencium_gates.readers.scripts.calls import Call, HereDocument, calls
 from bencium_gates.readers.scripts.shipping import ships
 
 _NEED_A_YES = ("approve", "waive", "resume")
@@ -70,13 +70,16 @@ def _edits_in(call: Call) -> Iterable[Edit]:
     document = call.input
     if call.program in ("apply_patch", "applypatch"):
         return in_patch(document.text if document else "".join(call.words[1:]))
-    if document is None or call.program not in ("cat", "tee"):
-        return ()
+    return _copies(call, document) if document and call.program in ("cat", "tee") else ()
+
+
+def _copies(call: Call, document: HereDocument) -> Iterator[Edit]:
     paths, appends = [document.target or ""], document.appends
     if call.program == "tee":
         paths, appends = call.words[1:], "-a" in call.words
-    named = (path for path in paths if re.fullmatch(r"[^$-][^$]*", path))
-    return (Edit(path, [Swap("", document.text)], None if appends else document.text) for path in named)
+    for path in paths:
+        if re.fullmatch(r"[^$-][^$]*", path):  # no option, and no variable
+            yield Edit(path, [Swap("", document.text)], None if appends else document.text)
 
 
 def _objection_to_git(agent: Agent, line: list[Call], number: int) -> str | None:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from bencium_gates.actions.guard.place import advised, move_into, refusal, worded
 from bencium_gates.core.errors import GateError, Refusal
 from bencium_gates.core.finding import refuses
+from bencium_gates.core.fix import NAME
 from bencium_gates.git.disk import read_file
-from bencium_gates.git.process import GitProcess
 from bencium_gates.git.process import git as git_says
 from bencium_gates.git.repository import Repository
 from bencium_gates.readers.scripts.calls import Call
@@ -79,8 +79,7 @@ def objection(earlier: list[Call], call: Call, runs_hooks: bool) -> str | None:
     if is_hooked or flags & _SEND_NOTHING[git.verb]:
         return None
     try:
-        staging = _staging_among(earlier, git.verb)
-        return _of_push(git) if git.verb == "push" else _of_commit(git, staging, call)
+        return _of_push(git, earlier) if git.verb == "push" else _of_commit(git, earlier, call)
     except GateError as error:  # as a hook would, it refuses what it cannot decide
         return refusal(error)
 
@@ -91,44 +90,44 @@ def _switches_hooks_off(earlier: list[Call], call: Call) -> bool:
     return any(re.search(_SWITCHES, word) for word in (*call.lead, *exported, *settings))
 
 
-def _staging_among(earlier: list[Call], verb: str) -> list[GitCall]:
-    """Nothing else may come first that could change what is committed or pushed."""
-    steps = [GitCall.of(call) for call in earlier if call.program != "export"]
-    if any(step.verb not in {*_ONLY_READ, "add", "rm", "commit"} for step in steps) or (
-        verb == "commit" and any(step.verb == "commit" for step in steps)
-    ):
-        problem = (
-            f"git's hooks are off here, so this {verb} is judged before it runs, and what comes first may change it"
-        )
-        raise Refusal(problem, f"run the other commands first, and then `git {verb}` in a call of its own")
-    return [step for step in steps if step.verb in ("add", "rm")]
+def _check_foreseeable(earlier: list[Call], verb: str, reads_files: bool) -> None:
+    """Any program may write to files, but only git and we write to the index, and only git moves a branch."""
+    harmless = {*_ONLY_READ, "add", "rm", *["commit"] * (verb == "push")}
+    for call in earlier:
+        is_in_the_way = verb == "commit" and call.program != "export" and (reads_files or call.program == NAME)
+        if GitCall.of(call).verb not in harmless if call.program == "git" else is_in_the_way:
+            problem = f"git's hooks are off here, so this {verb} is judged now, and `{call.program}` may yet change it"
+            raise Refusal(problem, f"run the other commands first, and then `git {verb}` in a call of its own")
 
 
-def _of_commit(git: GitCall, staging: list[GitCall], call: Call) -> str | None:
+def _staging(git: GitCall, earlier: list[Call]) -> list[GitCall]:
+    options, paths = git.parsed()
+    steps = [step for step in map(GitCall.of, earlier) if step.verb in ("add", "rm")]
+    takes_more = bool(paths or dict(options).keys() & {"-a", "--all"})
+    return steps + [GitCall("add", ["--update", "--", *paths], git.folder)] * takes_more
+
+
+def _of_commit(git: GitCall, earlier: list[Call], call: Call) -> str | None:
     from bencium_gates.engine.index import Index
 
     repo = Repository(cached=True)
     if repo.is_under_way("MERGE_HEAD"):
         return None
-    options, paths = git.parsed()
-    flags = {name for name, _ in options}
-    if paths or not flags.isdisjoint(("-a", "--all")):
-        staging = [*staging, GitCall("add", ["--update", "--", *paths], git.folder)]
+    (options, paths), staging = git.parsed(), _staging(git, earlier)
+    _check_foreseeable(earlier, git.verb, reads_files=bool(staging))
     head, scratch = repo.head(), f"{repo.git_dir}/bencium-gates-{os.getpid()}.index"
     try:
         if staging:
             _stage_aside(repo, staging, scratch)
-        change = repo.staged(head)
-        if paths and flags.isdisjoint(("-i", "--include")):
+        if paths and not dict(options).keys() & {"-i", "--include"}:
             _keep_only(paths, git.folder, head)
-            change = repo.staged(head)
-        index = Index(repo, head, change)
+        index = Index(repo, head, repo.staged(head))
         found = [*index.judge_content(), *index.judge_message(_message(repo, options, git.folder, call))]
     finally:
         os.environ.pop("GIT_INDEX_FILE", None)
         with suppress(OSError):
             os.unlink(scratch)
-    return worded(advised(found), [*change.notes, *[_NOT_STAGED] * bool(staging)]) if refuses(found) else None
+    return worded(advised(found), [*index.change.notes, *[_NOT_STAGED] * bool(staging)]) if refuses(found) else None
 
 
 def _stage_aside(repo: Repository, staging: list[GitCall], scratch: str) -> None:
@@ -148,7 +147,9 @@ def _keep_only(paths: list[str], folder: str, head: str | None) -> None:
 
 
 def _git_in(folder: str, *words: str) -> None:
-    GitProcess("-C", folder, *words).output()
+    os.chdir(folder)
+    git_says(*words)
+    move_into(folder)
 
 
 def _message(repo: Repository, options: list[tuple[str, str]], folder: str, call: Call) -> str:
@@ -166,9 +167,10 @@ def _earlier_message(repo: Repository, is_amending: bool) -> str:
     return read_file(left).decode(errors="replace") if os.path.exists(left) else ""
 
 
-def _of_push(git: GitCall) -> str | None:
+def _of_push(git: GitCall, earlier: list[Call]) -> str | None:
     from bencium_gates.engine.push import audit_push
 
+    _check_foreseeable(earlier, git.verb, reads_files=False)
     options, operands = git.parsed()
     remote, *refspecs = operands or ["origin"]
     if not {"--all", "--branches", "--mirror"}.isdisjoint(dict(options)):

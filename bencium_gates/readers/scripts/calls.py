@@ -11,6 +11,7 @@ from bencium_gates.readers.scripts.shell import commands, split_options, unwrap
 SHELLS = ("sh", "bash", "zsh", "dash")
 _HERE_DOCUMENT = r"""(?<!<)<<-?[ \t]*+\\?(['"]?)(\w++)\1([^\n]*+)\n"""
 _MARK = r"\0(\d+)\0"  # stands for a here-document
+_END = "END_OF_THE_DOCUMENT"
 _OUTPUT = r"""(?<![\d&>])(>>?)[ \t]*+("[^"]++"|'[^']++'|[^\s;&|()<>]++)"""
 _DEEPEST = 4
 
@@ -34,7 +35,7 @@ class Call(NamedTuple):
 
 def calls(line: str, folder: str, depth: int = 0) -> Iterator[Call]:
     """`cd` and `sh -c` are followed, and not listed."""
-    line, documents = _without_here_documents(line.replace("\0", ""))
+    line, documents = _without_here_documents(line.replace("\0", "") + "\n")
     folders = [folder]
     for command in commands(line, ""):
         call = _call(command, folders[-1], documents)
@@ -73,8 +74,10 @@ def _call(command: list[str], folder: str, documents: list[HereDocument]) -> Cal
 
 
 def _expanded(word: str, documents: list[HereDocument]) -> str:
-    for pattern in (rf"\$\(cat\s*{_MARK}\s*\)", _MARK) if "\0" in word else ():  # as in -m "$(cat <<EOF ...)"
-        word = re.sub(pattern, lambda mark: documents[int(mark[1])].text, word)
+    """In quotes, a here-document is a message, as in -m "$(cat <<EOF ...)", or else part of a script."""
+    if "\0" in word:
+        word = re.sub(rf"\$\(cat\s*{_MARK}\s*\)", lambda mark: documents[int(mark[1])].text, word)
+        word = re.sub(_MARK, lambda mark: f"<<{_END}\n{documents[int(mark[1])].text}{_END}\n", word)
     return os.path.expanduser(word) if word.startswith("~/") else word
 
 

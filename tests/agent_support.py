@@ -38,8 +38,8 @@ class Screen:
         self.tmux("send-keys", key)
 
     def say(self, word):
-        self.press(f"{word}!")
-        self.wait_for(f"{word}!")
+        self.press(word)
+        self.wait_for(word)
         self.press("Enter")
 
 

@@ -59,12 +59,12 @@ def test_a_person_says_no_and_then_yes_at_the_prompt(shop, tmp_path, driver, rea
     agent.script = [agent.shell("bencium-gates waive 'It is small'")] * 2
     with agent.on_screen() as screen:
         screen.wait_for(ready)
-        screen.say("hi")
+        screen.say("hello")
         screen.wait_for(r"Record this waiver\?[\s\S]*1\. (Yes|Allow once)")
         screen.press("Escape")
         screen.wait_for("Interrupted|cancelled")
         assert shop.receipts("waiver") == []
-        screen.say("again")
+        screen.say("retry")
         screen.wait_for(r"1\. (Yes|Allow once)")
         screen.press("Enter")
         screen.wait_for(r"Done\.")

@@ -36,11 +36,11 @@ agents_option = click.option(
 
 def adopt(project: Project, named: list[str] | None, claude_hook: bool | None, is_first: bool, ask: bool) -> list[str]:
     """For `init`: wires those that are named or, the first time, those that the project shows signs of. Gives notes."""
-    names = _in_use(project) if named is None and is_first else named or []
-    if ask and (named, claude_hook) == (None, None):
-        names = _agreed_to(names or ["claude"])
+    names = named or []
+    if named is None and is_first:
+        names = _agreed_to(_in_use(project) or ["claude"]) if ask and claude_hook is None else _in_use(project)
     if claude_hook is not None:
-        names = ["claude"] * claude_hook + [name for name in names if name != "claude"]
+        names = ["claude"] * claude_hook + sorted(set(names) - {"claude"})
     hint = f"to stop a coding agent before the edit, and not only at the commit: {NAME} install --agents <names>"
     return wire(project, names)[1] or [hint] * is_first
 

@@ -21,6 +21,11 @@ Drafts = Mapping[str, bytes | None]  # what files are about to hold; None is a d
 class AsIfStaged(Repository):
     """A repository whose index seems to hold some files as they are on disk, or as they are drafted."""
 
+    @property
+    def is_combining(self) -> bool:
+        """Whether the work tree holds other commits' work, whose conflicts are anyone's to resolve."""
+        return self.is_under_way("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+
     def take(self, paths: Iterable[str], drafts: Drafts) -> None:
         entries = {path: self.disk.entry(path) for path in paths if path not in drafts}
         self.drafts = drafts

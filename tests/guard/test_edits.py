@@ -128,6 +128,14 @@ def test_a_review_fix_after_done_passes_as_it_does_in_the_hook(strict):
     assert strict.try_commit({"src/app.py": LONG}).rules == []
 
 
+@pytest.mark.parametrize("verb", ["merge", "rebase", "cherry-pick"])
+def test_a_conflict_can_be_resolved(strict, verb):
+    strict.worktree("other").sneak({"src/app.py": LONG})
+    strict.sneak({"src/app.py": "x = 2\n"})
+    assert "CONFLICT" in strict.try_git(verb, "other").out
+    assert Chat(strict).write("src/app.py", LONG * 2) is None and Chat(strict).event(2) is None
+
+
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_a_tick_needs_proof_and_a_new_row_does_not(strict, ending):
     strict.configure(rows=ROWS.replace("\n", ending))

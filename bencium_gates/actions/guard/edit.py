@@ -80,6 +80,8 @@ def _new_gap(path: str, as_drafted: Callable[[str], bytes]) -> str | None:
 def _findings(drafts: Drafts) -> list[Finding]:
     """Unplanned source passes while `approve --staged` could still cover all that the guard has let through."""
     repo = AsIfStaged(cached=True)
+    if repo.is_combining:
+        return []
     key = f"unplanned-{key_of(repo.git_dir)}"
     earlier = repo.cache.get(key) or []
     repo.take(earlier, drafts)

@@ -13,7 +13,7 @@ def handle(agent: Agent, event: Event) -> Json | None:
     if not move_into(event.folder) or not (paths := worktree.uncommitted()):
         return None
     repo = AsIfStaged(cached=True)
-    if repo.is_under_way("MERGE_HEAD"):
+    if repo.is_combining:
         return None
     repo.take(paths, {})
     key = f"told-{key_of(event.speaker)}"

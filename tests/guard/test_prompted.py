@@ -105,7 +105,7 @@ def test_a_plan_that_lets_tests_go_is_asked_and_its_yes_is_enough(strict):
     draft(strict, ["tests/"], CHANGING)
     assert Chat(strict, "codex").run("bencium-gates approve --by Lead") is None, "there it is merely relayed"
     shown, command = Chat(strict).asks("bencium-gates approve --by Lead")
-    assert "# Charge a fee" in shown and "or go:\n  tests/test_app.py" in shown
+    assert "# Charge a fee" in shown and shown.splitlines()[2].endswith("or go (1): tests/test_app.py")
     draft(strict, ["tests/"], CHANGING + "\nAnd more.\n")
     assert not strict.shell(command).ok
     assert strict.shell(Chat(strict).asks("bencium-gates approve --by Lead")[1]).ok

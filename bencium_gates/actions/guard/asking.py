@@ -1,6 +1,7 @@
 """Has the agent's own permission prompt put a verb's question to the person."""
 
 import os
+import re
 import shlex
 
 from bencium_gates.actions.guard.place import key_of, move_into, refusal
@@ -12,7 +13,8 @@ from bencium_gates.git.repository import Repository
 from bencium_gates.hosts.agents.agent import Agent, Event, Json
 from bencium_gates.readers.scripts.calls import Call
 
-_LONGEST_SHOWN = 6000
+_LONGEST_SHOWN = 2000
+_LIST = r".*:(\n  .+)+"
 
 
 def reply(agent: Agent, event: Event, call: Call, arguments: list[str], is_alone: bool) -> Json | None:
@@ -40,13 +42,14 @@ def reply(agent: Agent, event: Event, call: Call, arguments: list[str], is_alone
     command = shlex.join([f"{tickets.VARIABLE}={token}", *lead, *call.words])
     if call.folder != event.folder:
         command = f"cd {shlex.quote(call.folder)} && {command}"
-    text = joined(_shortened(shown), f"{question.text} Your yes is recorded in a receipt.", by="\n\n")
-    return agent.ask(text, {**event.arguments, "command": command})
+    return agent.ask(_for_a_prompt(question.text, shown), {**event.arguments, "command": command})
 
 
-def _shortened(text: str) -> str:
-    """A verb ends with its summary, so the middle goes."""
-    if len(text) <= _LONGEST_SHOWN:
-        return text
-    half = _LONGEST_SHOWN // 2
-    return f"{text[:half]}\n[cut: to see all of it, say no and run the command at a terminal]\n{text[-half:]}"
+def _for_a_prompt(question: str, shown: list[str]) -> str:
+    """Claude Code shows only ten lines. So the verb's lists come first, each on one line, and then the rest."""
+    lists = [part.split("\n  ") for part in shown if re.fullmatch(_LIST, part)]
+    covered = (f"{title.removesuffix(':')} ({len(items)}): {'; '.join(items)}" for title, *items in lists)
+    rest = re.sub(r"\n\n+", "\n", joined(*(part for part in shown if not re.fullmatch(_LIST, part))))
+    if len(rest) > _LONGEST_SHOWN:
+        rest = f"{rest[:_LONGEST_SHOWN]}\n[cut: to see all of it, say no and run the command at a terminal]"
+    return joined(f"{question} Your yes is recorded in a receipt.", *covered, rest)

@@ -3,9 +3,23 @@
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 
+import click
+
 from bencium_gates.actions.work.consent import REHEARSAL, Unanswered
 from bencium_gates.cli.group import group
 from bencium_gates.core.fix import NAME
+
+
+class _Paragraphs(StringIO):
+    """Keeps apart what is printed apart."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+
+    def write(self, text: str) -> int:
+        self.parts += filter(None, [text.strip("\n")])
+        return len(text)
 
 
 def output_of(args: list[str]) -> str:
@@ -14,15 +28,13 @@ def output_of(args: list[str]) -> str:
     return output.getvalue().strip()
 
 
-def rehearse(args: list[str]) -> tuple[Unanswered, str] | None:
+def rehearse(args: list[str]) -> tuple[Unanswered, list[str]] | None:
     """The question that a verb would put to a person, and what it shows first. It stops there, and writes nothing."""
-    import click
-
-    with redirect_stdout(StringIO()), redirect_stderr(StringIO()) as shown:
+    with redirect_stdout(StringIO()), redirect_stderr(_Paragraphs()) as shown:
         try:
             group.main(args, NAME, standalone_mode=False, obj=REHEARSAL)
         except Unanswered as question:
-            return (question, shown.getvalue().strip()) if question.is_for_a_prompt else None
+            return (question, shown.parts) if question.is_for_a_prompt else None
         except click.UsageError:
             pass  # the real run will say so
     return None

@@ -32,7 +32,7 @@ class Unanswered(Exception):
 
 def is_watched() -> bool:
     """Whether a person will read what the verb shows before it asks."""
-    return at_terminal() or _is_rehearsal()
+    return at_terminal() or is_rehearsal()
 
 
 def consent(
@@ -40,7 +40,7 @@ def consent(
 ) -> dict[str, object]:
     """The facts that a receipt keeps about who agreed, and how. `about` is all that the yes covers, as JSON."""
     name = {"by": tidy(by)} if by and by.strip() else {}
-    if _is_rehearsal():
+    if is_rehearsal():
         raise Unanswered(policy, kind, question, about)
     if token := os.environ.pop(tickets.VARIABLE, None):
         if not tickets.redeem(git("rev-parse", "--absolute-git-dir").removesuffix("\n"), token, _seal(about)):
@@ -67,7 +67,7 @@ def _without_a_person() -> Help:
     return "stop, and ask them to run this command themselves", *[REQUEST] * can_wait
 
 
-def _is_rehearsal() -> bool:
+def is_rehearsal() -> bool:
     return click.get_current_context().obj is REHEARSAL
 
 

@@ -21,6 +21,15 @@ def test_the_deploy_and_rollback_commands_are_ours_to_run(gated, name):
     assert chat.run("bencium-gates deploy; cd ..; ./ship.sh") is None
 
 
+def test_the_denial_names_the_environment(gated):
+    others = {"staging": {"cmd": "./ship.sh --stage"}, "qa": {"cmd": "./send $DEPLOY_ENV", "rollback": "./undo"}}
+    gated.sneak({CONFIG: json.dumps({"deploy": {"cmd": "./ship.sh"}, "environments": others})})
+    chat = Chat(gated)
+    assert chat.run("./ship.sh").endswith("deploy") and chat.run("./ship.sh --stage").endswith("deploy --env staging")
+    assert chat.run("./send qa").endswith("deploy --env qa") and chat.run("./undo").endswith("--yes --env qa")
+    assert chat.run("./send status") is None
+
+
 @pytest.mark.parametrize(
     ("command", "line"),
     [
@@ -48,6 +57,7 @@ def test_it_is_known_however_it_is_started(command, line):
         ("./ship.sh", "cat > notes.md <<EOF\nRun `./ship.sh`\n./ship.sh\nEOF"),
         ("./ship.sh", "./ship.sh --help; ./ship.sh --dry-run; command -v ./ship.sh; cd lib && ./ship.sh"),
         ("./ship.sh", "bash -c 'cat > notes.md <<EOF\n./ship.sh\nEOF'"),
+        ("./ship.sh $TAG", "./ship.sh --help"),
         ("vercel", "vercel logs"),
         ("make deploy", "make deploy-docs; make test; make deploy -n"),
         ("npm run build && vercel --prod", "npm run build"),

@@ -117,3 +117,19 @@ def test_a_small_change_is_shown_line_by_line(project):
     project.stage({"src/app.py": "x = '\x1b[2J'\n"})
     shown, command = Chat(project).asks("bencium-gates approve --staged Typo")
     assert "-x = 1\n+x = '\\x1b[2J'" in shown and project.shell(command).ok and project.try_commit().rules == []
+
+
+def test_a_resume_is_asked_for_and_covers_only_the_rollback_that_was_shown(project):
+    project.sneak({POLICY: "version: 1\n"})
+    project.configure(deploy={"cmd": "true"}, rollback={"cmd": "true"})
+    for command in ("verify --commit", "deploy", "rollback Broken --yes"):
+        project.must(*command.split())
+    resume = "bencium-gates resume 'It was the network'"
+    by_hand = Chat(project, "codex")
+    by_hand.env = {"GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": "workflow_dispatch", "GITHUB_ACTOR": "lead"}
+    assert "request" not in by_hand.run(resume)
+    shown, command = Chat(project).asks(resume)
+    assert "Broken" in shown and project.gates("deploy-gate").rules == ["deploy/rolled-back"]
+    project.must("rollback", "Worse", "--yes")
+    assert not project.shell(command).ok
+    assert project.shell(Chat(project).asks(resume)[1]).ok and project.gates("deploy-gate").ok

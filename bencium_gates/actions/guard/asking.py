@@ -14,6 +14,7 @@ from bencium_gates.hosts.agents.agent import Agent, Event, Json
 from bencium_gates.readers.scripts.calls import Call
 
 _LONGEST_SHOWN = 2000
+_LINES_IN_VIEW = 10
 _LIST = r".*:(\n  .+)+"
 
 
@@ -46,10 +47,11 @@ def reply(agent: Agent, event: Event, call: Call, arguments: list[str], is_alone
 
 
 def _for_a_prompt(question: str, shown: list[str]) -> str:
-    """Claude Code shows only ten lines. So the verb's lists come first, each on one line, and then the rest."""
+    """The verb's lists, a line each, stand round a long text: one agent shows its start, and another its end."""
     lists = [part.split("\n  ") for part in shown if re.fullmatch(_LIST, part)]
     covered = (f"{title.removesuffix(':')} ({len(items)}): {'; '.join(items)}" for title, *items in lists)
+    summary = joined(f"{question} Your yes is recorded in a receipt.", *covered)
     rest = re.sub(r"\n\n+", "\n", joined(*(part for part in shown if not re.fullmatch(_LIST, part))))
     if len(rest) > _LONGEST_SHOWN:
         rest = f"{rest[:_LONGEST_SHOWN]}\n[cut: to see all of it, say no and run the command at a terminal]"
-    return joined(f"{question} Your yes is recorded in a receipt.", *covered, rest)
+    return joined(summary, rest, summary if rest.count("\n") > _LINES_IN_VIEW else None)

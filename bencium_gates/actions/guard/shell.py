@@ -9,6 +9,7 @@ from bencium_gates.actions.work import tickets
 from bencium_gates.core.errors import Refusal
 from bencium_gates.core.fix import NAME, Command, Fix, ours
 from bencium_gates.formats.config import Config, read_config
+from bencium_gates.formats.environments import for_environment
 from bencium_gates.git.repository import Repository
 from bencium_gates.hosts.agents.agent import Agent, Event, Json
 from bencium_gates.hosts.agents.edits import Edit, Swap, in_patch
@@ -44,17 +45,20 @@ def _by_project(folder: str, line: list[Call]) -> Iterator[tuple[Repository, lis
 
 
 def _objection_to_shipping(repo: Repository, line: list[Call]) -> str | None:
-    """The committed commands, as those are what `deploy` and `rollback` run."""
-    for verb, command, way in _configured(read_config(repo.tree(repo.head()))):
-        if command and ships(line, command, os.getcwd()):
+    """The committed commands, as those are what `deploy` and `rollback` run. One may extend another."""
+    for verb, command, way in sorted(_configured(read_config(repo.tree(repo.head()))), key=lambda one: -len(one[1])):
+        if ships(line, command, os.getcwd()):
             problem = f"this is the project's {verb} command; run by itself, it would meet no gate and leave no record"
             return refusal(Refusal(problem, Fix(f"only if the user asked for a {verb}", way)))
     return None
 
 
-def _configured(config: Config) -> Iterator[tuple[str, str | None, Command]]:
-    yield "deploy", config.deploy, ours("deploy")
-    yield "rollback", config.rollback, ours("rollback", "<why>", "--yes")
+def _configured(config: Config) -> Iterator[tuple[str, str, Command]]:
+    for name, environment in config.environments.items():
+        ways = (("deploy", environment.cmd, ()), ("rollback", environment.rollback, ("<why>", "--yes")))
+        for verb, command, more in ways:
+            if command:
+                yield verb, re.sub(r"\$\{?DEPLOY_ENV\b\}?", name, command), ours(verb, *more, *for_environment(name))
 
 
 def _objection_to_edits(call: Call) -> str | None:

@@ -21,8 +21,8 @@ def ships(line: list[Call], command: str, root: str) -> bool:
 def _is_same(step: Call, call: Call) -> bool:
     """More options change nothing, but another word may be another command: `vercel logs` is not `vercel`."""
     wanted, given = _normal(step), _normal(call)
-    more = given[len(wanted) :]
-    if len(given) < len(wanted) or (more and not more[0].startswith("-")) or not _ONLY_LOOKS.isdisjoint(more):
+    more, added = given[len(wanted) :], set(given) - set(wanted)
+    if len(given) < len(wanted) or (more and not more[0].startswith("-")) or added & _ONLY_LOOKS:
         return False
     return given[0] == wanted[0] and all(
         word == other or "$" in word for word, other in zip(wanted, given, strict=False)

@@ -1,8 +1,9 @@
 """Judges the work tree, and edits that are not made yet, as the hooks would judge a commit of them."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from bencium_gates import rules
 from bencium_gates.core.change import Change
@@ -11,6 +12,7 @@ from bencium_gates.core.finding import Finding
 from bencium_gates.core.tree import FOLDER, SUBMODULE, Deltas, Entry
 from bencium_gates.engine.excuses import judge, requested
 from bencium_gates.engine.index import Index
+from bencium_gates.git.disk import DiskTree, read_file
 from bencium_gates.git.objects import GitTree
 from bencium_gates.git.repository import Repository
 from bencium_gates.rules.hearing import Hearing
@@ -28,11 +30,19 @@ class AsIfStaged(Repository):
 
     def take(self, paths: Iterable[str], drafts: Drafts) -> None:
         entries = {path: self.disk.entry(path) for path in paths if path not in drafts}
-        self.drafts = drafts
-        self.taken = {path: entry for path, entry in entries.items() if not entry or entry[0] != FOLDER}
+        on_disk = {path: entry for path, entry in entries.items() if _is_file(entry)}
+        self.drafts, self.taken = drafts, on_disk | dict(self._entries(drafts, self.objects.blob_id))
+
+    def sketch(self, drafts: Drafts) -> None:
+        """Enough for a glance. Ids are made up, since loading a hash function would take a tenth of the call."""
+        self.drafts, self.taken = drafts, dict(self._entries(drafts, lambda _: os.urandom(20).hex()))
+
+    def _entries(self, drafts: Drafts, id_of: Callable[[bytes], str]) -> Iterator[tuple[str, Entry | None]]:
+        head = self.tree(self.head())
         for path, data in drafts.items():
-            mode = (self.tree(self.head()).entry(path) or ("100644",))[0]
-            self.taken[path] = None if data is None else (mode, self.objects.blob_id(data))
+            was = head.entry(path)
+            now = None if data is None else (was[0] if was else "100644", id_of(data))
+            yield path, was if head.content(was, path) == data else now
 
     def staged(self, base: str | None) -> Change:
         old, head = self.tree(base), self.tree(self.head())
@@ -53,13 +63,25 @@ def _is_file(entry: Entry | None) -> bool:
 class _Unstored(GitTree):
     def __init__(self, repo: AsIfStaged, tree_id: str, overlay: Deltas) -> None:
         super().__init__(repo.objects, tree_id, overlay)
-        self._repo = repo
+        self._disk, self._drafts, self._taken = repo.disk, repo.drafts, repo.taken
 
     def blob(self, entry: Entry, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
-        repo = self._repo
-        if repo.taken.get(path) != entry:
+        if self._taken.get(path) != entry:
             return super().blob(entry, path, limit)
-        return repo.drafts[path] or b"" if path in repo.drafts else repo.disk.blob(entry, path, limit)
+        return self._drafts[path] or b"" if path in self._drafts else self._disk.blob(entry, path, limit)
+
+
+class _KnownByStat(DiskTree):
+    """An id only finds a file's parse in the cache, so this tells versions apart as git's index does."""
+
+    def entry(self, path: str) -> Entry | None:
+        if not os.path.isfile(path) or os.path.islink(path):
+            return super().entry(path)
+        stat = os.stat(path)
+        return "100644", f"{stat.st_ino}-{stat.st_size}-{stat.st_mtime_ns}-{stat.st_ctime_ns}"
+
+    def blob(self, entry: Entry, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
+        return read_file(path, limit)
 
 
 class Edits(Index):
@@ -75,13 +97,13 @@ class Edits(Index):
     def _adds_a_tick(self, drafts: Drafts) -> bool:
         """To the checklist as it is on disk. Any other edit of it needs no Markdown parser."""
         path = self.trust.policy.acceptance_file
-        return path in drafts and not _ticks(drafts[path]) <= _ticks(self.repo.disk.read(path))
+        return path in drafts and not _ticks(drafts[path]) <= _ticks(_KnownByStat(self.repo.objects).read(path))
 
     def at_a_glance(self) -> list[Finding]:
         """Finds plans and approvals on disk, and reads neither the index nor history. It may find too much."""
-        self.change.result = self.repo.disk
+        self.change.result = disk = _KnownByStat(self.repo.objects)
         hearing = Hearing(self.change, self.trust, self.local)
-        return _blocking(judge(hearing, self._concerns, requested(self.repo, self.repo.disk)))
+        return _blocking(judge(hearing, self._concerns, requested(self.repo, disk)))
 
     def in_full(self) -> list[Finding]:
         """With every excuse that a hook has. The repository must have taken the uncommitted plans and receipts."""

@@ -193,7 +193,7 @@ def test_a_call_that_passes_loads_no_library(strict):
             result = strict.run(sys.executable, "-X", "importtime", PROGRAM, "hook", "agent", "claude", stdin=payload)
         loaded = {line.rpartition("|")[2].strip() for line in result.err.splitlines()}
         assert result.out == "" and "bencium_gates.hosts.agents.agent" in loaded
-        assert not loaded & {"click", "yaml", "jsonschema", "markdown_it", "git"}
+        assert not loaded & {"click", "yaml", "jsonschema", "markdown_it", "git", "hashlib"}
 
 
 LINES = st.lists(st.text("ab +-*@", max_size=4), max_size=4)

@@ -84,7 +84,7 @@ def _findings(drafts: Drafts) -> list[Finding]:
         return []
     key = f"unplanned-{key_of(repo.git_dir)}"
     earlier = repo.cache.get(key) or []
-    repo.take(earlier, drafts)
+    repo.sketch({**_as_they_are(earlier), **drafts})
     edits = Edits(repo)
     found = edits.at_a_glance()
     if _objections(edits, found, drafts):
@@ -97,10 +97,14 @@ def _findings(drafts: Drafts) -> list[Finding]:
     return objections
 
 
+def _as_they_are(paths: Iterable[str]) -> Drafts:
+    return {path: _on_disk(path) if os.path.isfile(path) else None for path in paths}
+
+
 def _unexcused(repo: AsIfStaged, found: list[Finding]) -> list[Finding]:
     from bencium_gates.git import worktree  # which most calls never need
 
-    repo.take([*repo.taken, *worktree.uncommitted(HARNESS)], repo.drafts)
+    repo.take(worktree.uncommitted(HARNESS), repo.drafts)
     still = {finding.key for finding in Edits(repo).in_full()}
     return [finding for finding in found if finding.key in still]
 

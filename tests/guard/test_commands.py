@@ -135,6 +135,11 @@ class TestWithHooksOff:
         ):
             assert chat.run(f"git commit {given_so}") is None
 
+    def test_a_broken_config_lets_nothing_through(self, strict):
+        strict.sneak({CONFIG: "verify: [\n"})
+        strict.stage({"src/app.py": "x = 2\n"})
+        assert Chat(strict, "gemini").run("git commit -m Edit")
+
     def test_a_revert_keeps_its_message(self, strict):
         strict.sneak({"src/app.py": "x = 2\n"})
         strict.git("revert", "--no-commit", "HEAD")

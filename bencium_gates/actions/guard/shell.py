@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from bencium_gates.actions.guard.place import key_of, project_around, refusal
 from bencium_gates.actions.work import tickets
-from bencium_gates.core.errors import Refusal
+from bencium_gates.core.errors import BadFile, Refusal
 from bencium_gates.core.fix import NAME, Command, Fix, ours
 from bencium_gates.formats.config import Config, read_config
 from bencium_gates.formats.environments import for_environment
@@ -46,7 +46,11 @@ def _by_project(folder: str, line: list[Call]) -> Iterator[tuple[Repository, lis
 
 def _objection_to_shipping(repo: Repository, line: list[Call]) -> str | None:
     """The committed commands, as those are what `deploy` and `rollback` run. One may extend another."""
-    for verb, command, way in sorted(_configured(read_config(repo.tree(repo.head()))), key=lambda one: -len(one[1])):
+    try:
+        config = read_config(repo.tree(repo.head()))
+    except BadFile:
+        return None  # it names no command, and the rest of the line is still to be judged
+    for verb, command, way in sorted(_configured(config), key=lambda one: -len(one[1])):
         if ships(line, command, os.getcwd()):
             problem = f"this is the project's {verb} command; run by itself, it would meet no gate and leave no record"
             return refusal(Refusal(problem, Fix(f"only if the user asked for a {verb}", way)))

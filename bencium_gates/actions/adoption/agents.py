@@ -55,8 +55,8 @@ def _in_use(project: Project) -> list[str]:
 
 
 def _is_a_sign(project: Project, path: str) -> bool:
-    """A CLAUDE.md that only imports AGENTS.md is ours."""
-    lines = {line.strip() for line in _read(path).splitlines() if line.strip() and not line.startswith(b"<!--")}
+    """A CLAUDE.md that holds only a title and the import of AGENTS.md is ours."""
+    lines = {line.strip() for line in _read(path).splitlines() if line.strip() and not line.startswith((b"<!--", b"#"))}
     return project.disk.has(path) and lines != {b"@AGENTS.md"}
 
 

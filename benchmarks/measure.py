@@ -1,6 +1,7 @@
 """Times every hook and command beside the peers, on generated repositories and optionally a real one."""
 
 import argparse
+import json
 import os
 import shlex
 import sys
@@ -26,10 +27,23 @@ WRITE_PLAN = (
     "## Test\\n`test -e bench/green`\\n' $RANDOM$RANDOM > .harness/plans/bench.md"
 )
 ANY_VERDICT = (0, 1)
+GUARDED = {  # calls that pass
+    "a command": ("Bash", {"command": "pytest -q tests && git status"}),
+    "a planned edit": ("Edit", {"file_path": "bench/app.py", "old_string": "value", "new_string": "amount"}),
+    "a small unplanned edit": ("Write", {"file_path": "typo.py", "content": "x = 1\n"}),
+    "an edit of a document": ("Write", {"file_path": "README.md", "content": "# Bench\n"}),
+}
 
 
 def ours(arguments, before="", exits=(0,)):
     return Case(f"`{arguments}`", f"bencium-gates {arguments}", before, exits)
+
+
+def guarded(what, tool, arguments):
+    """With the shell that an agent starts it through."""
+    payload = {"hook_event_name": "PreToolUse", "cwd": ".", "tool_name": tool, "tool_input": arguments}
+    command = "sh -c 'BENCIUM_GATES_DEBUG=1 bencium-gates hook agent claude'"  # or a fault would pass in silence
+    return Case(f"guard, {what}", command, stdin=json.dumps(payload))
 
 
 def prepare(folder):
@@ -51,6 +65,7 @@ def hooks(name, folder, rounds):
         Case("commitizen", "cz check --commit-msg-file .git/message"),
         Case("Python doing nothing", f"{shlex.quote(sys.executable)} -c pass"),
         Case("git's own diff of the index", "git diff-index --cached --raw HEAD"),
+        *(guarded(what, *call) for what, call in GUARDED.items()),
         Case("pre-commit hook", ".git/hooks/pre-commit", EDIT),
         Case("backstop", "env GIT_EDITOR=: .git/hooks/prepare-commit-msg .git/message"),
         Case("commit-msg hook", ".git/hooks/commit-msg .git/message"),

@@ -21,6 +21,9 @@ OUTSIDE = (
     "CODEX_",
     "GEMINI_",
     "COPILOT_",
+    "CLAUDE_CODE_",
+    "OPENCODE",
+    "CURSOR_",
 )
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -3,14 +3,14 @@
 import click
 
 from bencium_gates.actions.work import pending, planning, refusals
-from bencium_gates.actions.work.consent import consent
+from bencium_gates.actions.work.consent import consent, is_watched
 from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
 from bencium_gates.actions.work.small_change import approve_staged
 from bencium_gates.cli.options import by_option, key_option, plan_argument, words
 from bencium_gates.cli.outcome import Outcome, verb
-from bencium_gates.cli.terminal import at_terminal, tell
+from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import GateError, Refusal
 from bencium_gates.core.fix import Fix
 from bencium_gates.core.text import listed
@@ -51,11 +51,11 @@ def _approve(project: Project, chosen: OpenPlan, by: str | None, key: str | None
     edits = describe(pending.already_changed(project, chosen))
     early = sorted({edit["path"] for edit in edits})
     _show(project, chosen, early)
-    word = consent(project.policy, Approval.kind, "Approve this plan?", by)
-    if read_plan_digest(project.disk, chosen.file) != chosen.digest:
-        raise Refusal("it changed while you were reading it", chosen.step("approve"), path=path)
     facts: ApprovalFacts = {"plan": path, "title": plan.title, "files": plan.files, "alreadyChanged": early}
     facts |= {"edits": edits, "testsThatChange": [entry._asdict() for entry in plan.changing_tests]}
+    word = consent(project.policy, Approval.kind, "Approve this plan?", by, {**facts, "digest": chosen.digest})
+    if read_plan_digest(project.disk, chosen.file) != chosen.digest:
+        raise Refusal("it changed while you were reading it", chosen.step("approve"), path=path)
     receipt = Recorder(project, key, word).permit(Approval, path, chosen.digest, facts)
     project.written.append(chosen.file)
     project.stage()
@@ -75,7 +75,7 @@ def _begin(project: Project, chosen: OpenPlan) -> Fix:
 
 
 def _show(project: Project, chosen: OpenPlan, early: list[str]) -> None:
-    if at_terminal():  # an agent that relays the yes has the plan already
+    if is_watched():  # an agent that relays the yes has the plan already
         tell(project.disk.parsed(chosen.file, decode) or "")
     lists = {
         "The approval covers": chosen.plan.files,

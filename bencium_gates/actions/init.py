@@ -4,6 +4,7 @@ import click
 
 from bencium_gates.actions.adoption import setup
 from bencium_gates.actions.adoption import source as sources
+from bencium_gates.actions.adoption.agents import agents_option
 from bencium_gates.cli.options import commit_option
 from bencium_gates.cli.outcome import Outcome, verb
 from bencium_gates.cli.terminal import at_terminal, tell
@@ -28,7 +29,8 @@ from bencium_gates.hosts import CI_SERVICES
 @click.option("--stack", help="What it is built with.")
 @click.option("--test", "--test-cmd", "tests", metavar="CMD", multiple=True, help="Runs its tests. Once to a suite.")
 @click.option("--deploy", "--deploy-cmd", "deploy", metavar="CMD", help="The command that deploys it. Never guessed.")
-@click.option("--claude-hook/--no-claude-hook", default=None, help="Load `context` when a Claude Code chat starts.")
+@agents_option
+@click.option("--claude-hook/--no-claude-hook", default=None, help="Add claude to --agents, or leave it out.")
 @click.option("--verify-in-ci", is_flag=True, help="For busy branches: the deploy workflow verifies before it gates.")
 def command(
     yes: bool,
@@ -38,6 +40,7 @@ def command(
     tests: tuple[str, ...],
     source: str | None,
     commit: bool,
+    agents: list[str] | None,
     claude_hook: bool | None,
     verify_in_ci: bool,
     **answers: str | None,
@@ -47,7 +50,7 @@ def command(
     It overwrites nothing. To a file that is there it adds at most a marked block, so it is safe to run twice.
     """
     ask = at_terminal() and not (yes or dry_run)
-    choices = setup.Choices(answers, ask, hooks, claude_hook, verify_in_ci, tests, ci, dry_run)
+    choices = setup.Choices(answers, ask, hooks, agents, claude_hook, verify_in_ci, tests, ci, dry_run)
     adoption = setup.adopt(choices, sources.given(source, ".") if source else None)
     if dry_run:
         return Outcome(f"{_shown(adoption)}\nnothing was written", _data(adoption, []))

@@ -5,7 +5,7 @@ from itertools import islice
 
 import click
 
-from bencium_gates.actions.work.consent import consent
+from bencium_gates.actions.work.consent import consent, is_rehearsal
 from bencium_gates.actions.work.entries import Entries
 from bencium_gates.actions.work.keeper import Keeper
 from bencium_gates.actions.work.project import Project
@@ -50,7 +50,7 @@ def command(reason: str, env: str, by: str | None, key: str | None) -> Outcome:
     lines = [f"{finding.headline}: {finding.detail}" for finding in held]
     tell(f"This lets {release.commit[:12]}, and what is built on it, go out although:{listed(lines)}")
     facts = {"environment": environment.name, "reason": reason, **_cleared(to), **release.lineage.facts()}
-    recorder = Recorder(project, key, _word(project, by))
+    recorder = Recorder(project, key, _word(project, by, {**facts, "digest": release.digest}))
     receipt = Entries(recorder, keeper, environment.name).add(
         recorder.permitted(Resume, "content", release.digest, facts)
     )
@@ -58,10 +58,10 @@ def command(reason: str, env: str, by: str | None, key: str | None) -> Outcome:
     return Outcome(f"resumed {environment.name}: {receipt.path}", {"receipt": receipt.path, **facts}, next=step)
 
 
-def _word(project: Project, by: str | None) -> Mapping[str, object]:
-    if starter := current_run().started_by:
+def _word(project: Project, by: str | None, about: Mapping[str, object]) -> Mapping[str, object]:
+    if (starter := current_run().started_by) and not is_rehearsal():
         return {"by": starter, "relayed": False, "how": "manual run"}
-    return consent(project.policy, Waiver.kind, "Is this content fit to go out?", by)
+    return consent(project.policy, Waiver.kind, "Is this content fit to go out?", by, about)
 
 
 def _cleared(to: Destination) -> dict[str, list[str]]:

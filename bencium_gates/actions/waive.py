@@ -53,7 +53,7 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
         facts = Waiver.facts_for(found, "past" if revisions else "staged", reason)
         subject, digest = "findings", Waiver.subject(facts)
         text, step = f"waived {count(len(facts['findings']), 'finding')}", ("git", "commit")
-    word = consent(project.policy, Waiver.kind, "Record this waiver?", by)
+    word = consent(project.policy, Waiver.kind, "Record this waiver?", by, {**facts, "digest": digest})
     receipt = Recorder(project, key, word, audit.trusts_of_a_waiver()).permit(Waiver, subject, digest, facts)
     project.stage()
     return Outcome(f"{text}: {receipt.path}", {"receipt": receipt.path, **facts, **word}, next=Fix("", step))

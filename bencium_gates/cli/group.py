@@ -28,16 +28,19 @@ SECTIONS = {
         "report",
     ),
     "Remember": ("context", "handoff", "feature", "promote", "retro"),
-    "For git": ("hook",),
+    "For git and agents": ("hook",),
 }
 VERBS = Registry[click.Command]("bencium_gates.actions", "command", chain(*SECTIONS.values()))
 
 
 @click.command()
-@click.argument("name", type=click.Choice(list(HOOK_IDS.values())))
+@click.argument("name", type=click.Choice([*HOOK_IDS.values(), "agent"]))
 @click.argument("args", nargs=-1)
 def _hook(name: str, args: tuple[str, ...]) -> None:
-    """Run the gates of one git hook, with the arguments that git gave it."""
+    """Run the gates of one git hook, with the arguments that git gave it.
+
+    `hook agent NAME` is the guard: it reads a coding agent's hook payload, and answers in that agent's format.
+    """
     raise click.UsageError("`hook` must be the first argument")  # in which case `main` does not come here
 
 

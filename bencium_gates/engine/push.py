@@ -10,9 +10,9 @@ from bencium_gates.git import history, settings
 from bencium_gates.git.repository import Repository
 
 
-def audit_push() -> Audit:
+def audit_push(pushed: list[tuple[str, str, str | None]] | None = None) -> Audit:
     audit = Audit(repo := Repository(cached=True), settings.own_signers(), before_push=True)
-    for local, remote_ref, remote in updates():
+    for local, remote_ref, remote in pushed or updates():
         tip = repo.find(local)  # none for a deletion
         if tip is None or not remote_ref.startswith(("refs/heads/", "refs/tags/")):
             continue

@@ -25,7 +25,11 @@ def test_the_interview_on_a_terminal(tmp_path):
     assert files.keys() >= set(KIT) and all(answer in files["PRD.md"] for _, answer in answers[:4])
     assert yaml.safe_load(files[CONFIG])["verify"]["cmd"][0]["cmd"] == "pytest -k 'a: b' # `c`"
     hook = json.loads(files[".claude/settings.json"])["hooks"]["SessionStart"][0]["hooks"][0]
-    assert hook["type"] == "command" and "Café: Queues" in project.shell(hook["command"]).out
+    started = project.shell(hook["command"], stdin='{"hook_event_name": "SessionStart"}')
+    assert (
+        hook["type"] == "command"
+        and "Café: Queues" in json.loads(started.out)["hookSpecificOutput"]["additionalContext"]
+    )
     assert not [path for path, text in files.items() if re.search(r"\{\{|<<|TODO|None", text)]
     assert len(re.search(r"(?s)## How work.*?(?=\n\n<!--)", files["AGENTS.md"])[0].splitlines()) < 36
 

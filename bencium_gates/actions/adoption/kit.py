@@ -1,6 +1,5 @@
 """Writes the planning kit, the policy and the workflows. It overwrites nothing, so it is safe to run twice."""
 
-import json
 import os
 import re
 from collections.abc import Callable
@@ -10,11 +9,10 @@ from typing import Any
 from bencium_gates.actions.adoption import ignores
 from bencium_gates.actions.adoption.interview import Answers
 from bencium_gates.actions.work.project import Project
-from bencium_gates.core.errors import BadFile, GateError
+from bencium_gates.core.errors import GateError
 from bencium_gates.formats.acceptance import read_rows, runs_a_command
 from bencium_gates.formats.blocks import marked, with_block
 from bencium_gates.formats.config import read_config
-from bencium_gates.formats.json_file import load_json
 from bencium_gates.formats.paths import CONFIG, MEMORY, POLICY, STATE, TASKS
 from bencium_gates.formats.tasks import tasks_path
 from bencium_gates.formats.templates import render
@@ -26,7 +24,6 @@ from bencium_gates.readers.project.reports import REPORT, CheckCommands, with_re
 from bencium_gates.readers.project.scan import Scan
 from bencium_gates.rules.policy import read_policy
 
-CLAUDE_SETTINGS = ".claude/settings.json"
 _LINTED_WIDTH = 80
 
 
@@ -144,9 +141,6 @@ class Kit:
             if gitlab.OURS.encode() not in (self._disk.read(gitlab.MAIN) or b""):
                 self.notes.append(f"no gate runs in CI until {gitlab.MAIN} includes {gitlab.OURS}")
 
-    def load_context_in_claude(self) -> None:
-        self._extend(CLAUDE_SETTINGS, _with_session_hook)
-
 
 def _checks(commands: list[str], scan: Scan) -> dict[str, CheckCommands]:
     """By name. Checks may run at once, so each has a report of its own."""
@@ -166,18 +160,3 @@ def _unwrapped(text: str) -> str:
     if max(map(len, text.splitlines())) <= _LINTED_WIDTH:
         return text
     return f"<!-- markdownlint-disable line-length -->\n\n{text}\n<!-- markdownlint-restore -->\n"
-
-
-def _with_session_hook(data: bytes) -> bytes:
-    """With no matcher it runs at every start: new, resumed, cleared or compacted."""
-    command = "bencium-gates context"
-    if command.encode() in data:
-        return data
-    document = load_json(data or b"{}")
-    try:
-        starts = document.setdefault("hooks", {}).setdefault("SessionStart", [])
-        starts.append({"hooks": [{"type": "command", "command": command}]})
-    except AttributeError:
-        raise BadFile("hooks.SessionStart is not a list") from None
-    text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
-    return (text.replace("\n", "\r\n") if b"\r\n" in data else text).encode()

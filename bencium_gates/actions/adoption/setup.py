@@ -6,9 +6,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-import click
-
-from bencium_gates.actions.adoption import guesses, hooking, ignores, workflows
+from bencium_gates.actions.adoption import agents, guesses, hooking, ignores, workflows
 from bencium_gates.actions.adoption.interview import interview
 from bencium_gates.actions.adoption.kit import Kit
 from bencium_gates.actions.adoption.pick import Pick
@@ -38,6 +36,7 @@ class Choices(NamedTuple):
     answers: dict[str, str | None]
     ask: bool
     hooks: str | None
+    agents: list[str] | None
     claude_hook: bool | None
     verify_in_ci: bool
     tests: Sequence[str] = ()
@@ -60,11 +59,6 @@ def adopt(choices: Choices, given: Source | None) -> Adoption:
     facts, ask = survey(project), choices.ask and is_first
     answers = interview(choices.answers, choices.tests, facts, ask)
     kit = Kit(project, answers, facts)
-    wants_context = choices.claude_hook
-    if ask and wants_context is None:
-        wants_context = click.confirm(
-            "Load `bencium-gates context` at the start of each Claude Code chat?", True, err=True
-        )
     kit.check()
     chosen = [*guesses.of_layout(project, facts), *guesses.of_commands(project, facts, answers)]
     hooks, ci = (
@@ -78,11 +72,10 @@ def adopt(choices: Choices, given: Source | None) -> Adoption:
         hooks = hooking.set_up_hooks(project, hooks, source, is_required=bool(choices.hooks))
         kit.write_settings()
         kit.write_documents()
-        if wants_context:
-            kit.load_context_in_claude()
+        kit.notes += agents.adopt(project, choices.agents, choices.claude_hook, is_first, ask)
         _set_up_ci(project, kit, facts, ci[0].value, source, choices.verify_in_ci)
         _record_adoption(project, is_first)
-    notes += [*kit.notes, *_unused_choices(choices._replace(claude_hook=wants_context), is_first)]
+    notes += [*kit.notes, *_unused_choices(choices, is_first)]
     return Adoption(project, [*chosen, hooks, *ci], notes, ask)
 
 
@@ -116,8 +109,6 @@ def _set_up_ci(project: Project, kit: Kit, facts: Scan, service: str, source: So
 
 
 def _unused_choices(choices: Choices, is_first: bool) -> Iterator[str]:
-    if is_first and choices.claude_hook is None:
-        yield "to load `context` at the start of each Claude Code chat, add --claude-hook"
     if not is_first and (choices.verify_in_ci or choices.tests or any(choices.answers.values())):
         yield f"answers go only into files that are new; to change a command, edit {CONFIG}"
 

@@ -1,10 +1,10 @@
 """`approve --staged`: one receipt for a change that is too small for a plan."""
 
-from bencium_gates.actions.work.consent import consent
+from bencium_gates.actions.work.consent import consent, is_watched
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.recording import Recorder
 from bencium_gates.cli.outcome import Outcome
-from bencium_gates.cli.terminal import at_terminal, tell
+from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import Refusal
 from bencium_gates.core.fix import Fix, ours
 from bencium_gates.core.text import count
@@ -32,11 +32,11 @@ def approve_staged(project: Project, title: str, by: str | None, key: str | None
         )
         raise Refusal(problem, Fix("plan it", ours("next", title)))
     edits = edits_shown(found)
-    if at_terminal():
+    if is_watched():
         tell(patch)
-    word = consent(index.trust.policy, Approval.kind, "Approve this change?", by)
     facts: ApprovalFacts = {"plan": "", "title": title, "files": [], "alreadyChanged": paths}
     facts |= {"edits": edits, "lines": size}
+    word = consent(index.trust.policy, Approval.kind, "Approve this change?", by, facts)
     receipt = Recorder(project, key, word).permit(Approval, "staged change", sha256(canonical(edits)), facts)
     project.stage()
     step = Fix("", ("git", "commit", "-m", title))

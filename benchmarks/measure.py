@@ -159,6 +159,7 @@ def commands(name, folder, _):
         ours("uninstall"),
         ours("report"),
         ours("report --csv"),
+        ours("upgrade --source https://example.com/gates.git@v1"),
         ours("init --hooks native"),
     ]
     table(f"Commands, {name}", folder, cases, 1, warm_up=False)
@@ -219,7 +220,8 @@ def main():
             if name == "signed":
                 shell(folder, f"git config gpg.format ssh; git config user.signingKey {folder}.key")
             prepare(folder)
-            for part in {"records": [commands], "signed": [hooks]}.get(name, [hooks, commits, ledger, commands, limits]):
+            usual = [hooks, commits, ledger, commands, limits]
+            for part in {"records": [commands], "signed": [hooks]}.get(name, usual):
                 is_due = part not in (ledger, limits) or name == "small"
                 if part.__name__ in options.parts and is_due:
                     part(name, folder, options.rounds)

@@ -1,3 +1,3 @@
 """Plan, decision and deploy gates in git and CI."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

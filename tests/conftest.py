@@ -112,3 +112,12 @@ def site(tmp_path, monkeypatch):
 def github():
     with serving_github() as running:
         yield running
+
+
+@pytest.fixture
+def adopted_long_ago(empty, tmp_path):
+    """As 0.1.0 left it: workflows, Claude's hook, a waiver, three deploys and a rollback. It deploys to $LIVE."""
+    empty.git("fast-import", "--quiet", stdin=(ROOT / "tests/fixtures/adopted-at-0.1.0.git-export").read_bytes())
+    empty.discard()
+    empty.env["LIVE"] = str(tmp_path / "live.html")
+    return empty

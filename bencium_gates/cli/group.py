@@ -12,7 +12,7 @@ from bencium_gates.core.registry import Registry
 from bencium_gates.hosts.token import token
 
 SECTIONS = {
-    "Set up": ("init", "install", "uninstall", "doctor", "completion"),
+    "Set up": ("init", "upgrade", "install", "uninstall", "doctor", "completion"),
     "Plan and build": ("status", "next", "approve", "request", "red", "done", "decide", "waive", "phase", "loop"),
     "Prove and ship": (
         "verify",

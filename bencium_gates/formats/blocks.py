@@ -28,8 +28,12 @@ def with_block(data: bytes, block: str, at: int | None = None) -> bytes:
 
 
 def without_block(data: bytes) -> bytes:
+    return with_new_block(data, "")
+
+
+def with_new_block(data: bytes, block: str) -> bytes:
     editor = Editor(data)
     marks = [number for number, line in enumerate(editor.lines) if BEGIN in line or END in line]
     if len(marks) == 2:
-        editor.replace(marks[0], marks[1] + 1, "")
+        editor.replace(marks[0], marks[1] + 1, block)
     return editor.data()

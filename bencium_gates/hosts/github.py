@@ -21,12 +21,12 @@ _TOKEN_HELPER = '!f() { echo username=x-access-token; echo "password=${BENCIUM_T
 
 
 class GitHub(CIService):
-    sign = ".github"
     workflows: Mapping[str, tuple[str, str]] = {
         "audit": (".github/workflows/bencium-audit.yml", "ci/pull-request.yml"),
         "reviews": (".github/workflows/bencium-reviews.yml", "ci/reviews.yml"),
         "deploy-gate": (".github/workflows/bencium-deploy.yml", "ci/deploy.yml"),
     }
+    newer_than: Mapping[str, str] = {workflows["reviews"][0]: workflows["audit"][0]}
 
     def wiring(self, path: str, data: bytes) -> Wiring:
         return read_workflow(data)

@@ -16,11 +16,11 @@ _HELPER = '!f() { echo "password=$BENCIUM_TOKEN"; }; f'
 
 
 class GitLab(CIService):
-    sign = MAIN
     workflows: Mapping[str, tuple[str, str]] = {
         "audit": (OURS, "ci/gitlab-ci.yml"),
         "deploy-gate": (_DEPLOYS, "ci/gitlab-deploy.yml"),
     }
+    newer_than: Mapping[str, str] = {_DEPLOYS: OURS}
 
     def wiring(self, path: str, data: bytes) -> Wiring:
         wiring = wiring_of_text(path, data)

@@ -38,9 +38,8 @@ class Host:
 
 
 class CIService(Host):
-    sign: str  # a path that shows that a project uses it
     workflows: Mapping[str, tuple[str, str]]  # gate: the file that `init` writes for it, and its template
-    next_step: str | None = None  # what is left to do by hand after that
+    newer_than: Mapping[str, str] = {}  # a file that 0.1.0 did not write: the one that it wrote for that job
 
     def run(self) -> CIRun:
         raise NotImplementedError

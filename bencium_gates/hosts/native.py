@@ -64,6 +64,11 @@ class ScriptHooks(HookRunner):
             paths += [self._add(folder, name, program) for name in HOOK_IDS.values() if backstop or name != BACKSTOP]
         return paths
 
+    def installed(self, repo: Repository) -> list[str]:
+        """The hooks that run us now."""
+        scripts = {name: f"{folder}/{name}" for folder in self.folders(repo)[:1] for name in HOOK_IDS.values()}
+        return [name for name, path in scripts.items() if _is_ours(path) or has_block(_content(path))]
+
     def uninstall(self, repo: Repository) -> list[str]:
         removed = [name for folder in self.folders(repo) for name in HOOK_IDS.values() if _remove(folder, name)]
         writing.attempt("config", "--unset", _PROGRAM_SETTING)

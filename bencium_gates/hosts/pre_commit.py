@@ -158,6 +158,11 @@ def with_entry(data: bytes, entry: str, stages: list[str]) -> bytes:
     return editor.data()
 
 
+def with_manual_stage(data: bytes) -> bytes:
+    """0.1.0 wrote this line, which hid the project's hooks from `pre-commit run --hook-stage manual`."""
+    return re.sub(rb"(?m)^(default_stages: \[pre-commit)\](?=\r?\n# bencium-gates:end)", rb"\1, manual]", data)
+
+
 def _defaults(config: dict[str, Any], stages: list[str], indent: str) -> str:
     """Without default_stages, the project's other hooks would start to run at each of our stages too."""
     wanted = {"default_install_hook_types": list(HOOK_IDS.values()), "default_stages": stages}

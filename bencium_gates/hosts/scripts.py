@@ -7,7 +7,8 @@ from bencium_gates.hosts.wiring import HEEDLESS, Wiring
 from bencium_gates.readers.scripts.shell import statements
 
 _CALL = re.compile(
-    r"""bencium[-_]gates[)"']* +(hook +[a-z-]+|audit|replay(?! --needed)|deploy-gate|deploy)(?![\w-])(.*)"""
+    r"""bencium[-_]gates[)"']* +(hook +[a-z-]+|audit|replay(?! --needed)|deploy-gate|deploy(?!.*--record))"""
+    r"""(?![\w-])(.*)"""
 )
 _INSTALL = re.compile(r"""git\+([a-z]+://[^\s"']+)@([^\s"'@]+)""")
 _OFF = re.compile(r"(?i)(allow_failure|skip): *true")

@@ -9,7 +9,7 @@ from bencium_gates.core.errors import BadFile
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.environments import PRODUCTION
 from bencium_gates.formats.paths import RECEIPTS
-from bencium_gates.receipts import kind_at
+from bencium_gates.receipts import kind_at, of_any_kind
 from bencium_gates.receipts.receipt import Receipt, time_in_name
 
 R = TypeVar("R", bound=Receipt[Any])
@@ -52,6 +52,11 @@ class Ledger:
 
     def entries(self, environment: str) -> list[str]:
         return [*(self._before_ledger if environment == PRODUCTION else ()), *self.lines(index_of(environment))]
+
+    def strays(self) -> list[Receipt[Any]]:
+        """The receipts from before the ledger that it does not hold."""
+        outside = ((tree, path) for path, tree in self._before_ledger.items() if tree not in self.copies)
+        return [receipt for tree, path in outside for receipt in of_any_kind(tree, [path])]
 
     def read(self, kind: type[R], path: str) -> R:
         if not isinstance(self._read.get(path), kind):

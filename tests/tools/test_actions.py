@@ -52,8 +52,9 @@ def wheels(tmp_path_factory, published):
 
 
 @pytest.fixture
-def act(project, published, wheels, site, github, tmp_path):
+def act(empty, published, wheels, site, github, tmp_path):
     need("act")
+    project = empty
 
     def set_up(*options, source=ON_GITHUB, check=f"test ! -e {tmp_path}/broken", rows=ROWS, **settings):
         project.sneak({"index.html": "Shop 1", "tests/test_app.py": None, "src/app.py": None, "requirements.txt": None})
@@ -79,6 +80,7 @@ def act(project, published, wheels, site, github, tmp_path):
             f"--env=GITHUB_API_URL={github.url}",
             f"--env=GITHUB_REPOSITORY={REPOSITORY}",
             "--env=no_proxy=127.0.0.1",
+            f"--env=LIVE={tmp_path}/live.html",
         ]
         options += [
             f"--local-repository=owner/bencium-gates@{REVISION}={published.path}",
@@ -97,6 +99,7 @@ def act(project, published, wheels, site, github, tmp_path):
         print(result)
         return result
 
+    set_up.run = run
     return set_up
 
 
@@ -261,3 +264,19 @@ def test_only_a_manual_run_honours_an_override(act, project, site):
     assert_stopped(run(), site, "plan/unapproved")
     result = run("workflow_dispatch", inputs={"allow-override": "true"})
     assert result.ok and "deploy OVERRIDDEN" in result.text and site.page == "Shop, hotfixed", result
+
+
+def test_a_project_that_the_first_release_adopted_is_upgraded_and_deploys(adopted_long_ago, act, site):
+    project = adopted_long_ago
+    project.git("config", "core.hooksPath", "/dev/null")  # it was pushed before this release objected to it
+    project.add_remote()
+    project.git("config", "--unset", "core.hooksPath")
+    project.must("upgrade", "--source", ON_GITHUB, "--move-since")
+    assert project.converse(["waive", "Upgrade"], ("Record this waiver?", "y")) == 0
+    project.commit()
+    project.must("verify", "--commit")
+    project.git("push", "--quiet")
+    assert act.run().ok and site.page == "Shop 2\n"
+    project.git("fetch")
+    timeline = project.must("report", "--json").json["timeline"]
+    assert [event["kind"] for event in timeline] == ["deploy", "deploy", "rollback", "deploy", "deploy"]

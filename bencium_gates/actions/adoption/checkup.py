@@ -1,14 +1,16 @@
 """Which protections are really on."""
 
+import re
 from collections.abc import Iterator
 
 from bencium_gates.actions.adoption import agents
 from bencium_gates.actions.adoption.deploy_jobs import ungated_deploys
 from bencium_gates.actions.adoption.probe import overridden, probe
+from bencium_gates.actions.adoption.renewal import left_behind
 from bencium_gates.actions.adoption.runners import runners_in_use
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.errors import BadFile
-from bencium_gates.core.fix import Fix, Unquoted, run, then
+from bencium_gates.core.fix import Fix, Unquoted, ours, run, then
 from bencium_gates.core.hooks import HOOK_IDS
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.acceptance import rows_to_prove, runs_a_command
@@ -17,6 +19,7 @@ from bencium_gates.formats.paths import CONFIG, POLICY, SIGNERS, STATE
 from bencium_gates.git import worktree
 from bencium_gates.hosts import CI_SERVICES, host_reading, read_wiring
 from bencium_gates.hosts.host import Protection
+from bencium_gates.hosts.token import VARIABLE
 from bencium_gates.hosts.wiring import Wiring
 from bencium_gates.receipts.trust import holds_a_key
 
@@ -34,6 +37,8 @@ def remarks(project: Project) -> Iterator[str]:
     optional = {"plan.required": policy.plan_required, "acceptance.require_receipt": policy.require_receipt}
     yield from (f"the policy does not ask for {name}" for name, is_on in optional.items() if not is_on)
     yield from agents.remarks(project)
+    if old := list(left_behind(project.disk)):
+        yield f"`bencium-gates upgrade` is due, for what an earlier release wrote: {', '.join(old)}"
 
 
 def _hooks(project: Project) -> Iterator[Protection]:
@@ -84,10 +89,20 @@ def _pipelines(project: Project) -> Iterator[Protection]:
     disk, wirings = project.disk, dict(_wirings(project.disk))
     yield _gate_in_ci(project, "audit", wirings)
     command = read_config(disk).deploy
-    if command or any("deploy-gate" in wiring.guards for wiring in wirings.values()):  # or there is nothing to deploy
+    if any(one.cmd for one in read_config(disk).environments.values()) or any(
+        "deploy-gate" in wiring.guards for wiring in wirings.values()
+    ):  # or there is nothing to deploy
         yield _gate_in_ci(project, "deploy-gate", wirings)
     for path, wiring in wirings.items():
+        yield from _without_token(path, disk.read(path) or b"")
         yield from ungated_deploys(path, disk.read(path) or b"", wiring, command)
+
+
+def _without_token(path: str, data: bytes) -> Iterator[Protection]:
+    deploys = re.search(rb"(?m)^[^#\n]*bencium-gates deploy(?![\w-])", data)
+    if deploys and b"persist-credentials: false" in data and VARIABLE.encode() not in data:
+        problem = "its deploy step has no token, so it cannot push the ledger and will stop"
+        yield Protection(f"the ledger in {path}", problem, (Fix(f"give that step {VARIABLE}, or", ours("upgrade")),))
 
 
 def _gate_in_ci(project: Project, gate: str, wirings: dict[str, Wiring]) -> Protection:

@@ -74,11 +74,15 @@ def set_up_hooks(project: Project, choice: Pick, source: Source | None, is_requi
         if is_required:
             raise
         choice = Pick("hooks", "native", f"although this project uses {choice.value}: {error}")
-    paths = [os.path.relpath(path) for path in script_hooks(project.repo).install(project.repo)]
+    install_scripts(project)
+    return choice
+
+
+def install_scripts(project: Project, backstop: bool = True) -> None:
+    paths = [os.path.relpath(path) for path in script_hooks(project.repo).install(project.repo, backstop)]
     # Hooks in the work tree are the project's own files.
     inside = [path + end for path in paths for end in ("", native.KEPT) if not path.startswith(("../", ".git/"))]
     project.written += worktree.uncommitted(*literal(*inside)) if inside else []
-    return choice
 
 
 def _through_pre_commit(project: Project, source: Source | None) -> str:

@@ -107,7 +107,7 @@ class Kit:
 
     def _write_instructions(self) -> None:
         hides_claude = not self._existing("AGENTS.md") and bool(self._existing("CLAUDE.md"))
-        block = marked(_unwrapped(render("templates/AGENTS.md", hides_claude=hides_claude)), markdown=True)
+        block = instructions(hides_claude)
         # Many projects make one of these two a link to the other.
         is_one_file = os.path.realpath("AGENTS.md") == os.path.realpath("CLAUDE.md")
         self._extend(
@@ -140,6 +140,10 @@ class Kit:
             self._extend(gitlab.MAIN, partial(including, path=gitlab.OURS))
             if gitlab.OURS.encode() not in (self._disk.read(gitlab.MAIN) or b""):
                 self.notes.append(f"no gate runs in CI until {gitlab.MAIN} includes {gitlab.OURS}")
+
+
+def instructions(hides_claude: bool) -> str:
+    return marked(_unwrapped(render("templates/AGENTS.md", hides_claude=hides_claude)), markdown=True)
 
 
 def _checks(commands: list[str], scan: Scan) -> dict[str, CheckCommands]:

@@ -140,9 +140,12 @@ def plan_if_required(project: Project) -> str | None:
 def _record_adoption(project: Project, is_first: bool) -> None:
     if not project.disk.has(STATE):
         project.set_phase("roadmap")
+    record_triggers(project, "Adopt bencium-gates" if is_first else "Run bencium-gates in CI", _WHY, always=is_first)
+
+
+def record_triggers(project: Project, title: str, why: str, always: bool = False) -> None:
+    """A decision that names whatever we wrote that needs one."""
     change = worktree.change_to_disk(project.repo, project.committed, project.written)
     affects = [trigger.bullet for trigger in triggers(Hearing(change, Trust(read_policy(project.disk), b"")))]
-    if is_first or affects:
-        archive.add_decision(
-            project, "Adopt bencium-gates" if is_first else "Run bencium-gates in CI", affects, why=_WHY
-        )
+    if always or affects:
+        archive.add_decision(project, title, affects, why=why)

@@ -7,6 +7,7 @@ from typing import Any
 
 from bencium_gates.actions.adoption.pick import Pick
 from bencium_gates.actions.adoption.source import Source
+from bencium_gates.actions.adoption.stamps import stamped
 from bencium_gates.actions.work.project import Project
 from bencium_gates.core.text import first_few
 from bencium_gates.formats.config import read_config
@@ -54,7 +55,7 @@ def workflow_files(service: str, values: dict[str, Any]) -> dict[str, str]:
     entries = CI_SERVICES[service].workflows.items()
     deploys = any(environment.cmd for environment in values["config"].environments.values())
     wanted = (entry for gate, entry in entries if gate != _DEPLOY_WORKFLOW or deploys)
-    return {path: render(template, **values) for path, template in wanted}
+    return {path: stamped(render(template, **values)) for path, template in wanted}
 
 
 def _models(scan: Scan) -> list[own_ci.OwnJob]:

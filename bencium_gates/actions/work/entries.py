@@ -19,7 +19,7 @@ class Entries(NamedTuple):
     def claim(self, kind: type[R], digest: str, facts: Mapping[str, object]) -> R | None:
         """A start, if nothing has arrived since the ledger was read. It can only shut the gate, so it is not signed."""
         draft = self.recorder.unsigned(kind, "content", digest, {**facts, "environment": self.environment})
-        return draft if self.keeper.claim(index_of(self.environment), [draft.path], files_of(draft)) else None
+        return draft if self.keeper.claim(files_of(draft), {index_of(self.environment): [draft.path]}) else None
 
     def begin(self, kind: type[R], digest: str, facts: Mapping[str, object]) -> R:
         """A start that waits for nobody."""
@@ -30,5 +30,5 @@ class Entries(NamedTuple):
 
     def add(self, receipt: R) -> R:
         """It stays queued until the keeper syncs."""
-        self.keeper.queue(index_of(self.environment), [receipt.path], files_of(receipt))
+        self.keeper.queue(files_of(receipt), {index_of(self.environment): [receipt.path]})
         return receipt

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.fix import Fix, ours
+from bencium_gates.core.text import joined
 from bencium_gates.core.tree import Entry
 from bencium_gates.engine.ledger import LOCAL, open_ledger
 from bencium_gates.git import history, writing
@@ -20,6 +21,7 @@ from bencium_gates.hosts.token import VARIABLE, token
 from bencium_gates.receipts.ledger import BRANCH, Ledger, indexes_in, lines_in
 
 Files = Mapping[str, Entry | bytes]
+Lines = Mapping[str, Sequence[str]]  # to add, by index
 ATTEMPTS = 8
 
 
@@ -71,13 +73,13 @@ class Keeper:
         if self._repo.find(LOCAL) not in (None, self._theirs()):
             self.try_sync("entries are still queued here; the next ledger command pushes them")
 
-    def queue(self, index: str, lines: Sequence[str], files: Files) -> None:
-        while not self._move(tip := self._repo.find(LOCAL), self._commit(tip or self._theirs(), index, lines, files)):
+    def queue(self, files: Files, lines: Lines) -> None:
+        while not self._move(tip := self._repo.find(LOCAL), self._commit(tip or self._theirs(), files, lines)):
             pass
 
-    def claim(self, index: str, lines: Sequence[str], files: Files) -> bool:
+    def claim(self, files: Files, lines: Lines) -> bool:
         """Add an entry only if nothing has arrived since `read`. If it is not taken, nothing is left of it."""
-        commit = self._commit(self._judged, index, lines, files)
+        commit = self._commit(self._judged, files, lines)
         if self.remote is None or self.is_offline:
             return self._move(self._judged, commit)
         if self._repo.find(LOCAL) != self._judged or not self._push(commit):
@@ -107,11 +109,11 @@ class Keeper:
         if theirs is None or ours == theirs or (ours and history.merge_base(ours, theirs) == theirs):
             return True
         tip = theirs
-        for index, lines, files in self._queued(ours, theirs):
-            tip = self._commit(tip, index, lines, files)
+        for files, lines in self._queued(ours, theirs):
+            tip = self._commit(tip, files, lines)
         return self._move(ours, tip)
 
-    def _queued(self, ours: str | None, theirs: str) -> Iterator[tuple[str, list[str], Files]]:
+    def _queued(self, ours: str | None, theirs: str) -> Iterator[tuple[Files, Lines]]:
         """Each entry that only this clone has, with its lines."""
         here, there = self._repo.tree(ours), self._repo.tree(theirs)
         for index in indexes_in(here):
@@ -119,12 +121,13 @@ class Keeper:
             for line in (line for line in lines_in(here, index) if line not in known):
                 by_path.setdefault(line.split()[-1], []).append(line)
             for path, lines in by_path.items():
-                yield index, lines, {name: entry for name in (path, f"{path}.sig") if (entry := here.entry(name))}
+                yield {name: entry for name in (path, f"{path}.sig") if (entry := here.entry(name))}, {index: lines}
 
-    def _commit(self, parent: str | None, index: str, lines: Sequence[str], files: Files) -> str:
-        listing = "".join(f"{line}\n" for line in (*lines_in(self._repo.tree(parent), index), *lines))
-        message = f"{index}: {lines[0].split('/')[-2]}"
-        return writing.commit_on(self._repo.git_dir, parent, {**files, index: os.fsencode(listing)}, message)
+    def _commit(self, parent: str | None, files: Files, lines: Lines) -> str:
+        tree, kinds = self._repo.tree(parent), sorted({path.split("/")[-2] for path in files})
+        indexes = {index: os.fsencode("\n".join([*lines_in(tree, index), *new, ""])) for index, new in lines.items()}
+        message = joined(*lines, ", ".join(kinds), by=": ")
+        return writing.commit_on(self._repo.git_dir, parent, {**files, **indexes}, message)
 
     def _move(self, old: str | None, new: str) -> bool:
         """False if another command of this clone moved the branch first."""
@@ -136,7 +139,7 @@ class Keeper:
     def _unreachable(self, how: str, attempt: writing.Attempt) -> Unreachable:
         problem = f"the ledger (the branch {BRANCH}) could not be {how} {self.remote and self.remote.name}:"
         if current_run_address() and not token():
-            fix = Fix(f"give this step {VARIABLE}, and the job `contents: write`; for our workflows", ours("upgrade"))
+            fix = Fix(f"give this step a token that may push, as {VARIABLE}; for our own workflows", ours("upgrade"))
             return Unreachable(f"{problem}\n{attempt.said}", fix)
         way_out = "mend that; or, for `deploy` and `deploy-gate`, add --offline to go by the last copy"
         return Unreachable(f"{problem}\n{attempt.said}", way_out)

@@ -90,7 +90,7 @@ class Asker:
         news = [pull for pull in reversed(self._by_number.values()) if not is_known(pull)]
         for pull in news:
             entry = recorder.witnessed(PullRequest, sha256(pull["head"].encode()), pull, f"#{pull['number']}")
-            keeper.queue(PULL_REQUESTS, index_lines(entry), files_of(entry))
+            keeper.queue(files_of(entry), {PULL_REQUESTS: index_lines(entry)})
         if news:
             keeper.sync()
         return [pull["number"] for pull in news]

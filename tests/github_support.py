@@ -13,7 +13,7 @@ from support import ROOT
 
 DESCRIPTION = ROOT / ".tools/openapi/api.github.com.json"
 TOKEN, REPOSITORY = "ghs_s3cretT0ken", "owner/shop"
-_WHEN = "2027-01-01T10:00:00Z"
+_WHEN = "2026-01-01T10:00:00Z"
 
 
 @cache

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from bencium_gates.actions.audit import audit_outcome
 from bencium_gates.actions.proof.checking import run_checks
 from bencium_gates.actions.proof.runner import open_runner
 from bencium_gates.actions.proof.verdicts import tally_text
@@ -20,7 +21,7 @@ from bencium_gates.cli.options import (
 )
 from bencium_gates.cli.outcome import Outcome, verb, verdict
 from bencium_gates.core.text import printable
-from bencium_gates.engine.release import Release
+from bencium_gates.engine.release import Release, audit_if_requested
 from bencium_gates.formats.acceptance import rows_to_prove
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.environments import PRODUCTION, Environment
@@ -45,6 +46,8 @@ def command(
     environment, keeper = read_config(release.tree).environment(env), Keeper(release.repo, offline)
     judge_now(release, environment, keeper)
     keeper.push_queued()
+    if release.is_open and (audit := audit_if_requested(release)) and not audit.passed:
+        return audit_outcome(audit)
     if rerun and release.is_open and not release.override:
         release.note_rerun(_failures_here(release, jobs))
     return gate_outcome(release, environment, keeper)

@@ -12,7 +12,6 @@ from bencium_gates.core.errors import Refusal
 from bencium_gates.core.finding import refuses
 from bencium_gates.core.fix import Fix, ours
 from bencium_gates.core.text import joined, listed
-from bencium_gates.engine import scope
 from bencium_gates.engine.baselines import baselines
 from bencium_gates.engine.excuses import REVIEW
 from bencium_gates.git import history
@@ -32,9 +31,7 @@ def command(revisions: str | None, needed: bool, waived_by: str) -> Outcome:
     project = Project()
     bases, tip = _span(project, revisions)
     if current_run().is_from_fork:
-        project.trust = project.trust._replace(
-            target_of_fork=project.repo.tree(scope.target_of_run(project.repo, current_run()))
-        )
+        project.trust = project.trust.with_fork(project.repo.change(bases[0], tip))
     if needed:
         is_needed = tip != project.head or OldTests(project, bases, {}).are_due
         return Outcome(str(is_needed).lower(), {"needed": is_needed})

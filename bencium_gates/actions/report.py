@@ -1,7 +1,6 @@
 """`bencium-gates report`."""
 
 import os
-import sys
 from datetime import datetime
 from typing import Any
 
@@ -14,8 +13,10 @@ from bencium_gates.actions.trail.timeline import Timeline, on_day
 from bencium_gates.actions.work.interrupted import open_repository
 from bencium_gates.cli.options import env_option
 from bencium_gates.cli.outcome import Outcome, verb
+from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import GateError
 from bencium_gates.core.text import joined, printable
+from bencium_gates.engine.ledger import unseen
 from bencium_gates.formats.config import read_config
 from bencium_gates.formats.templates import render
 from bencium_gates.git import files
@@ -38,12 +39,13 @@ def command(env: str, html: str | None, csv: str | None, **days: datetime | None
     head = repo.commit("HEAD")
     period = _period(**{name: day.date().isoformat() if day else None for name, day in days.items()})
     data = {"project": os.path.basename(os.getcwd()), "head": head, **_data(Trail(repo, head), env.lower(), period)}
-    if csv == "-":
-        return Outcome("" if "--json" in sys.argv else as_csv(data["changes"]).replace("\r\n", "\n").rstrip(), data)
-    if csv:
-        _write(repo, csv, "\ufeff" + as_csv(data["changes"]))  # without the mark, Excel does not read it as UTF-8
+    tell(joined(*(f"note: {note}" for note in data["notes"])) if csv else "")
     if html:
         _write(repo, html, render("templates/report.html", **_printable(data)))
+    if csv == "-":
+        return Outcome(as_csv(data["changes"]).replace("\r\n", "\n").rstrip(), data)
+    if csv:
+        _write(repo, csv, "\ufeff" + as_csv(data["changes"]))  # without the mark, Excel does not read it as UTF-8
     wrote = joined(html, csv, by=" and ")
     return Outcome(f"wrote {wrote}" if wrote else render("templates/report.txt", **_printable(data)).rstrip(), data)
 
@@ -64,7 +66,7 @@ def _data(trail: Trail, environment: str, period: dict[str, str | None]) -> Data
     shown = {event["time"] for event in events}
     return period | {
         "environment": environment,
-        "notes": trail.notes,
+        "notes": [*trail.notes, *filter(None, [unseen(trail.ledger)])],
         "unreleased": None if period["date"] or period["until"] else timeline.unreleased,
         "live": live,
         "changes": [row for row in Table(trail, timeline, environment).rows() if row["deployed_at"] in shown],

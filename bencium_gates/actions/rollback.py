@@ -55,8 +55,9 @@ def command(reason: str, env: str, yes: bool, commit: bool, key: str | None) -> 
     keeper.remote = keeper.remote and keeper.remote._replace(seconds=_NETWORK_SECONDS)
     with open_runner(config, environment) as runner:
         undoing = _Undoing(Entries(Recorder(project, key), keeper, environment.name), reason)
-        facts = _as_committed(act("rollback", environment.rollback, environment, runner), project, environment.name)
-        undoing.end(facts)
+        facts = act("rollback", environment.rollback, environment, runner)
+        project.repo.objects.reopen()
+        undoing.end(_as_committed(facts, project, environment.name))
     if environment.name == PRODUCTION:
         with _despite("the [deployed] rows may still be ticked"), files.locked(wait=False):
             verifying.untick_deployed(project)

@@ -18,6 +18,7 @@ from bencium_gates.core.fix import Fix, ours, then
 from bencium_gates.core.text import count, joined, listed
 from bencium_gates.engine import scope
 from bencium_gates.engine.audit import Audit
+from bencium_gates.engine.containment import content_changes
 from bencium_gates.receipts.waiver import Waiver
 
 
@@ -40,7 +41,7 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
     if revisions:
         scope.named(audit, revisions)
     if deploy:
-        project.repo.commit("HEAD")
+        _require_committed(project)
         tell(
             "For 24 hours this content can be deployed with no audit and no verify. Every verdict will say OVERRIDDEN."
         )
@@ -57,6 +58,13 @@ def command(reason: str, revisions: str | None, deploy: bool, by: str | None, ke
     receipt = Recorder(project, key, word, audit.trusts_of_a_waiver()).permit(Waiver, subject, digest, facts)
     project.stage()
     return Outcome(f"{text}: {receipt.path}", {"receipt": receipt.path, **facts, **word}, next=Fix("", step))
+
+
+def _require_committed(project: Project) -> None:
+    staged = content_changes(project.repo.staged(project.repo.commit("HEAD")), project.policy.acceptance_file)
+    if staged:
+        fix = Fix("commit it first; if a hook refuses", then(ours("waive", "<why>"), ("git", "commit")))
+        raise Refusal(f"an override is for HEAD's content, and would not cover what is staged:{listed(staged)}", fix)
 
 
 def _waivable(project: Project, findings: list[Finding]) -> list[Finding]:

@@ -71,8 +71,9 @@ class Audit:
             return
         judge, past, made = self._judge, Past(self.repo, base), list(reversed(found.values()))
         trust = judge.trust_at(target)._replace(at=made[-1].time)
-        trust = trust._replace(target_of_fork=self.repo.tree(target)) if is_from_fork else trust
-        self.heard.append(hearing := Hearing(judge.as_one(base, made, onto=target), trust))
+        change = judge.as_one(base, made, onto=target)
+        trust = trust.with_fork(change) if is_from_fork else trust
+        self.heard.append(hearing := Hearing(change, trust))
         findings = judge.hear(
             hearing, past, {**self._while_unfinished(hearing.change), **reviewed(self.pull_request, trust)}
         )

@@ -9,7 +9,7 @@ from bencium_gates.core.tree import Entry
 from bencium_gates.engine import scope
 from bencium_gates.formats.paths import is_bookkeeping
 from bencium_gates.formats.text import without_boxes
-from bencium_gates.git import history
+from bencium_gates.git import branches, history
 from bencium_gates.git.repository import Repository
 from bencium_gates.receipts.deploy import OriginFacts
 from bencium_gates.receipts.edits import EditFacts, describe, pairs_of, spelt
@@ -27,7 +27,9 @@ class Lineage:
     def facts(self) -> dict[str, object]:
         """What an entry keeps, so that this content is known again."""
         commit, default = self.last_content_commit(), scope.default_branch(self._repo)
-        shared = self._repo.find(f"refs/remotes/origin/{default}") or self._repo.find(f"refs/heads/{default}")
+        shared = self._repo.find(f"refs/remotes/{branches.own_remote()}/{default}") or self._repo.find(
+            f"refs/heads/{default}"
+        )
         base = shared and history.merge_base(shared, commit)
         origin = self._origin(base, commit) if base and base != commit else None
         return {"commit": commit, **({"origin": origin} if origin else {})}
@@ -54,6 +56,14 @@ class Lineage:
         if history.is_shallow():
             raise history.too_shallow("tell whether it has what was released before")
         return False
+
+    def brings_back(self, release: Receipt[Any], without: Receipt[Any]) -> bool:
+        """Whether it has a release, or any part of one, that other content lacks."""
+        theirs, other = self._repo.find(release.commit), self._repo.find(without.commit)
+        shared = theirs and history.merge_base(theirs, self._commit)
+        common = shared and other and history.merge_base(shared, other)
+        has_part = shared and common and content_changes(self._repo.change(common, shared), self._checklist)
+        return bool(has_part) or self.contains(release)
 
     def _has_work_of(self, release: Receipt[Any]) -> bool:
         commit = self._repo.find(release.commit)

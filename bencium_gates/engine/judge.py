@@ -46,7 +46,7 @@ class Judge:
 
     def trust_at(self, commit: str | None) -> Trust:
         signers = self._outside_signers or signers_of(self.repo.tree(commit))
-        return Trust(last_valid_policy(self.repo, commit), signers)
+        return Trust(last_valid_policy(self.repo, commit), signers, from_forks=self.pulls.from_forks)
 
     def as_one(self, base: str | None, made: Sequence[Commit], onto: str | None = None) -> Change:
         change = self.repo.change(base, made[-1].id)
@@ -74,8 +74,6 @@ class Judge:
         aftermath = Aftermath(self.repo, first)
         heard = hearings(self.repo, steps, first, fixed_signers=bool(self._outside_signers), is_nested=depth > 0)
         for number, (step, hearing) in enumerate(heard):
-            if fork := self.pulls.from_fork(step.commit.id, hearing.trust):
-                hearing.trust = hearing.trust._replace(target_of_fork=self.repo.tree(self._before(fork)))
             on_step(step, hearing)
             grounds = self._grounds(step, hearing, past, number < before_since, depth)
             is_recent = not depth and number >= len(steps) - _NOTED_STEPS
@@ -106,16 +104,13 @@ class Judge:
         grounds = reviewed(pull, hearing.trust, partial(self._was_in_diff, step, hearing.change, pull))
         return grounds[excuse](shown) if excuse in grounds else ()
 
-    def _before(self, pull: PullFacts) -> str | None:
-        return self.repo.find(f"{pull['commits'][0]}^")
-
     def _refused_as_made(self, pull: PullFacts, trust: Trust, past: Past) -> set[tuple[str, str, str]] | None:
         """What refuses a pull request as one change, both where it landed and on the base that it had."""
-        before, base = self._before(pull), self.repo.find(pull["base"])
+        before, base = self.repo.find(f"{pull['commits'][0]}^"), self.repo.find(pull["base"])
         made = history.recent(self.repo.find(pull["commits"][-1]), len(pull["commits"]))[::-1]
         if not before or [commit.id for commit in made if len(commit.parents) == 1] != pull["commits"]:
             return None  # a merge commit keeps its base, and is judged by that
-        trust = self.trust_at(before)._replace(at=trust.at, target_of_fork=trust.target_of_fork)
+        trust = self.trust_at(before)._replace(at=trust.at)
         bases = {before, base} if base and history.merge_base(base, before) == base else {before}
         heard = (self.hear(Hearing(self.as_one(before, made, onto), trust), past, {}) for onto in bases)
         return set.intersection(*map(_keys_refused, heard))

@@ -10,7 +10,7 @@ from bencium_gates.engine.ledger import open_ledger
 from bencium_gates.git.repository import Repository
 from bencium_gates.receipts.ledger import PULL_REQUESTS, Ledger
 from bencium_gates.receipts.pull_request import PullFacts, PullRequest, waiver_in
-from bencium_gates.receipts.trust import Trust
+from bencium_gates.receipts.trust import Trust, yeses_added
 
 FORK = "fork"  # in the middle of an index line, so that other steps need not read their entries
 
@@ -51,9 +51,13 @@ class Pulls:
             return None
         return entry.facts if commit in entry.facts["commits"] else None
 
-    def from_fork(self, commit: str, trust: Trust) -> PullFacts | None:
-        pull = self.of(commit, trust) if commit in self.told or FORK in self._lines.get(commit, ()) else None
-        return pull if pull and pull["fork"] else None
+    @cached_property
+    def from_forks(self) -> frozenset[str]:
+        """The approvals and waivers that forks brought, wherever merges have carried them since."""
+        marked = [commit for commit, words in self._lines.items() if FORK in words]
+        marked += [commit for commit, pull in self.told.items() if pull["fork"]]
+        repo, found = self._repo, filter(None, map(self._repo.find, marked))
+        return frozenset(path for one in found for path in yeses_added(repo.change(repo.find(f"{one}^"), one)))
 
 
 def index_lines(entry: PullRequest) -> list[str]:

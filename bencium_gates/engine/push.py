@@ -21,7 +21,14 @@ def audit_push(pushed: list[tuple[str, str, str | None]] | None = None) -> Audit
         # A branch with a history of its own (pages, our receipts) will never be merged.
         if not target or history.merge_base(target, tip) or history.is_shallow():
             scope.ref(audit, branch, tip, repo.find(remote))
+    _hint_at_reviews(audit)
     return audit
+
+
+def _hint_at_reviews(audit: Audit) -> None:
+    is_earlier = any(finding.blocks and finding.commit != audit.repo.head() for finding in audit.findings)
+    if is_earlier and audit.repo.disk.has(".github"):
+        audit.notes["if that came from a reviewed pull request, `git fetch` brings the record of the review"] = None
 
 
 def updates() -> list[tuple[str, str, str | None]]:

@@ -8,8 +8,10 @@ from itertools import islice
 
 from bencium_gates.core.errors import BadFile
 from bencium_gates.core.finding import Finding
-from bencium_gates.engine import lock
+from bencium_gates.engine import lock, scope
+from bencium_gates.engine.audit import Audit
 from bencium_gates.engine.containment import Lineage, content_changes
+from bencium_gates.engine.requests import open_requests
 from bencium_gates.formats.digest import content_digest
 from bencium_gates.formats.environments import Environment
 from bencium_gates.git import history
@@ -63,7 +65,13 @@ class Release:
         earlier = standing(environment.after) if environment.after else None
         left = partial(lock.seconds_left, self.repo.cache)
         return Destination(
-            self.candidate, environment, standing(environment.name), earlier, self.lineage.contains, left
+            self.candidate,
+            environment,
+            standing(environment.name),
+            earlier,
+            self.lineage.contains,
+            self.lineage.brings_back,
+            left,
         )
 
     @property
@@ -132,3 +140,12 @@ class Release:
         # After a rebase or squash that commit is gone, but the one that added the receipt is close to it.
         verified = next(claimed, None) or next(iter(history.touching(self.commit, receipt_path, "-1")), self.commit)
         return content_changes(self.repo.change(verified, self.commit), self.policy.acceptance_file)
+
+
+def audit_if_requested(release: Release) -> Audit | None:
+    """The gate alone does not audit, but a request on this branch says that there is something to find."""
+    if release.override or release.commit != release.repo.head() or not open_requests(release.repo, release.tree):
+        return None
+    audit = Audit(release.repo)
+    audit.branch(scope.target_of(release.repo, None, release.commit) or release.commit, release.commit)
+    return audit

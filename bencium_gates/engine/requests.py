@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from bencium_gates.core.change import Change
 from bencium_gates.core.finding import Finding
+from bencium_gates.core.fix import NAME
 from bencium_gates.core.text import printable
 from bencium_gates.core.tree import Tree
+from bencium_gates.formats.plans import plan_slug
 from bencium_gates.git import branches
 from bencium_gates.git.repository import Repository
 from bencium_gates.receipts.permission import permit
@@ -33,6 +35,8 @@ def with_reasons(findings: list[Finding], change: Change) -> list[Finding]:
     """Each refusal that a request in the change speaks of opens its help with the request's reason."""
     for request in reversed(Request.added(change)):
         why = printable(f"this waits for a person's yes; {request.by} asked for it: {request.facts['reason']}")
+        if plan := request.facts.get("plan"):
+            why += printable(f"; they give it with `{NAME} approve {plan_slug(plan)}`")
         findings = [
             f._replace(request=why) if f.blocks and (request.names(f) or request.plans_for(f)) else f for f in findings
         ]

@@ -27,7 +27,7 @@ def hearings(
         new = GitTree(repo.objects, new_id, deltas)
         new.inherit(old, deltas)
         change = Change(old, new, deltas, [commit.message for commit in step.brought_in])
-        yield step, Hearing(change, Trust(policy, signers, step.commit.time))
+        yield step, Hearing(change, Trust(policy, signers, step.commit.time, first.from_forks))
         if POLICY in deltas:
             policy = valid_policy(new) or policy
         if SIGNERS in deltas and not fixed_signers:

@@ -11,7 +11,7 @@ from bencium_gates.formats.schema import conform
 from bencium_gates.formats.text import has_placeholder
 from bencium_gates.formats.yaml_file import as_list, load_yaml
 
-_OF_PRODUCTION = ("cmd", "timeout", "target", "url", "health", "health_tries", "health_interval")
+_OF_PRODUCTION = ("cmd", "timeout", "target", "url", "health", "health_tries", "health_interval", "after", "preview")
 
 
 class Check(NamedTuple):

@@ -33,6 +33,10 @@ class Objects:
         self._memory: dict[str, Any] = {}
         self._bytes_read = 0
 
+    def reopen(self) -> None:
+        """A signal to our whole process group, as from `timeout`, ends the git processes too."""
+        self._reader, self._differ = GitProcess("cat-file", "--batch-command"), None
+
     def _request(self, verb: str, name: str) -> tuple[str, int] | None:
         self._reader.send(os.fsencode(f"{verb} {name}\n"))
         header = self._reader.stdout.readline().split()

@@ -6,14 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bencium_gates.git import writing
-from bencium_gates.git.process import git
 
 NO_HOOKS = f"core.hooksPath={os.devnull}"
-
-
-def usual_remote() -> str | None:
-    names = git("remote").split()
-    return "origin" if "origin" in names else next(iter(names), None)
 
 
 def tracking_ref(remote: str, branch: str) -> str:

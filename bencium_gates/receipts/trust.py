@@ -1,12 +1,14 @@
 """Whether a receipt counts: the policy allows how it was given, and a trusted key signed it where one must."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from bencium_gates.core.change import Change
 from bencium_gates.core.errors import BadFile
 from bencium_gates.core.policy import Policy
 from bencium_gates.core.tree import Tree
 from bencium_gates.formats.json_file import canonical
-from bencium_gates.formats.paths import SIGNERS
+from bencium_gates.formats.paths import RECEIPTS, SIGNERS
 from bencium_gates.formats.text import sha256
 from bencium_gates.receipts.receipt import Receipt
 
@@ -25,11 +27,15 @@ def signers_of(tree: Tree) -> bytes:
         return b"unreadable"  # holds "a key" that verifies nothing, so signatures stay required
 
 
+def yeses_added(change: Change) -> list[str]:
+    return [path for kind in ("approval", "waiver") for path in change.added(f"{RECEIPTS}/{kind}/")]
+
+
 class Trust(NamedTuple):
     policy: Policy
     signers: bytes
     at: float | None = None  # the time of the commit being judged; None is now
-    target_of_fork: Tree | None = None  # an outsider can write any name into a yes that this lacks
+    from_forks: Collection[str] = ()  # receipts, by path, into which an outsider could write any name
 
     def signer(self, receipt: Receipt[Any]) -> str | None:
         tree, signature_path = receipt.tree, f"{receipt.path}.sig"
@@ -57,7 +63,7 @@ class Trust(NamedTuple):
         """Why the receipt does not count, if it does not."""
         if doubt := receipt.doubt_under(self.policy):
             return doubt
-        if self._is_from_fork(receipt) and not self.signer(receipt):
+        if receipt.path in self.from_forks and not self.signer(receipt):
             return "it comes from a fork, and no trusted key has signed it"
         must_be_signed = self.policy.asks_to_sign(receipt.kind) and holds_a_key(self.signers)
         if not must_be_signed or self.signer(receipt):
@@ -66,9 +72,8 @@ class Trust(NamedTuple):
             return f"its signature does not fit its content, or the key is not allowed for {receipt.kind} receipts"
         return "it has no signature"
 
-    def _is_from_fork(self, receipt: Receipt[Any]) -> bool:
-        target = self.target_of_fork
-        return target is not None and receipt.kind in ("approval", "waiver") and not target.has(receipt.path)
+    def with_fork(self, change: Change) -> "Trust":
+        return self._replace(from_forks={*self.from_forks, *yeses_added(change)})
 
     def counts(self, receipt: Receipt[Any]) -> bool:
         return self.doubt(receipt) is None

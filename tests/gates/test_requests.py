@@ -117,6 +117,12 @@ class TestStagedFindings:
         pushed = asked.try_git("push", "origin", "work:main")
         assert pushed.rules == [REMOVED, UNAPPROVED] and "It tested nothing\\x1b" in pushed.err
 
+    def test_nothing_says_that_it_can_ship(self, asked):
+        asked.commit()
+        asked.configure(deploy={"cmd": "true"})
+        asked.must("verify", "--commit")
+        assert REMOVED in asked.gates("deploy-gate").rules and "waits for a person's yes" in asked.must("status").out
+
     def test_it_needs_no_signature_as_it_is_no_yes(self, asked):
         assert "how" not in asked.facts("request") and asked.gates("request", "Again").code == 1
 

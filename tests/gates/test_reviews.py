@@ -181,6 +181,11 @@ def test_an_outsider_cannot_name_a_maintainer(forge, github):
     assert result.rules == [UNAPPROVED] and "comes from a fork" in result.out
     forge.land("squash")
     assert forge.push("--record").rules == forge.remote.clone("fresh").gates("audit").rules == [UNAPPROVED]
+    pulled = forge.remote.clone("pulled")
+    pulled.git("reset", "--quiet", "--hard", "HEAD~")
+    pulled.sneak({"README.md": "# Mine\n"})
+    pulled.git("pull", "--quiet", "--no-rebase", "--no-edit")
+    assert pulled.gates("audit").rules == [UNAPPROVED], "a merge must not hide where it came from"
     github.review("lead")
     assert forge.push("--record").rules == []
 

@@ -76,7 +76,10 @@ def test_a_rollback_runs_on_a_full_disk_and_past_gits_locks(shop, obstacle):
     shop.must("deploy")
     shop.write({".git/live": ""})
     result = shop.shell(f"{obstacle}; {PROGRAM} rollback Down --yes --commit")
-    assert result.ok and not (shop.path / ".git/live").exists() and "Do not run it again" in result.err
+    assert result.ok and not (shop.path / ".git/live").exists()
+    assert (
+        "Do not run it again" in result.err if "ulimit" in obstacle else stages(shop.remote)[-1] == "rollback complete"
+    )
 
 
 def test_a_rollback_that_is_killed_holds_all_the_same(shop):
@@ -153,3 +156,39 @@ class TestRecord:
 def test_a_rollback_does_not_wait_for_another_command_of_ours(shop):
     result = shop.run("flock", ".", PROGRAM, "rollback", "Down", "--yes")
     assert result.ok and stages(shop.remote) == ["rollback started", "rollback complete"]
+
+
+def test_a_signal_to_the_whole_process_group_loses_no_end(shop):
+    shop.with_settings(deploy={"cmd": "kill -TERM -- -$PPID; sleep 5"})
+    shop.run("setsid", "--wait", PROGRAM, "deploy")
+    assert stages(shop.remote) == ["deploy started", "deploy command"]
+
+
+def test_pushing_the_queue_takes_no_receipt_away_from_unpushed_work(shop):
+    cut_off(shop)
+    shop.release("mine")
+    shop.must("rollback", "Down", "--yes")
+    reconnect(shop)
+    before = shop.remote.head
+    shop.must("push-receipts")
+    assert shop.remote.head == before and stages(shop.remote)[-1] == "rollback complete"
+
+
+class TestWhichRemote:
+    def test_it_need_not_be_called_origin(self, shop):
+        shop.must("rollback", "Down", "--yes")
+        assert "ON HOLD" in shop.remote.clone("other", "--origin=github").must("status").out
+
+    def test_among_several_it_is_never_guessed(self, shop):
+        shop.must("rollback", "Down", "--yes")
+        other = shop.remote.clone("other", "--origin=github")
+        other.git("remote", "add", "dokku", str(shop.path))
+        assert "bencium.remote" in other.gates("deploy").err and shop.log() == ["back"]
+        other.git("config", "bencium.remote", "github")
+        assert other.gates("deploy").rules == [HELD]
+
+    def test_a_clone_that_has_never_seen_it_says_so(self, shop):
+        shop.must("rollback", "Down", "--yes")
+        other = shop.remote.clone("other", "--single-branch")
+        assert "never seen" in other.must("status").out and other.gates("deploy", "--offline").code == 2
+        assert other.gates("deploy-gate").rules == other.gates("deploy", "--offline").rules == [HELD]

@@ -53,6 +53,17 @@ class TestAfterARollback:
         held.resume()
         assert gate(held) == []
 
+    def test_nor_any_part_of_it(self, held):
+        held.resume()
+        held.git("branch", "part", held.release("worse") and held.head)
+        held.release("innocent", "src/other.py")
+        held.must("deploy")
+        roll_back(held)
+        held.git("switch", "--quiet", "--detach", "good")
+        held.resume()
+        held.must("deploy")
+        assert gate(held, "part") == [HELD]
+
     def test_a_resume_outlives_the_squash_of_its_branch(self, held):
         held.git("switch", "--quiet", "--create", "fix")
         held.release("fix")
@@ -307,3 +318,13 @@ def test_a_project_with_no_deploy_command_is_not_told_that_it_can_deploy(gated):
         "no deploy command is set" in gated.must("status").out and "deploy:none" in gated.must("status", "--short").out
     )
     assert gated.must("status", "--json").json["can_deploy"] is False
+
+
+def test_after_may_stand_with_productions_other_settings(shop):
+    shop.with_settings(deploy={"cmd": "true", "after": "qa"}, environments={"qa": {"cmd": "true"}})
+    assert gate(shop) == [UNPROMOTED]
+
+
+def test_an_override_is_not_given_to_the_wrong_content(shop):
+    shop.stage({"src/app.py": "hotfix\n"})
+    assert "would not cover what is staged" in shop.gates("waive", "Outage", "--deploy", "--by", "Lead").err

@@ -81,6 +81,7 @@ class Shipment:
         return ""
 
     def _finish(self, runner: Runner, acted: ActFacts) -> None:
+        self.project.repo.objects.reopen()
         try:
             if acted["result"] == "PASSED":
                 self._smoke(runner, acted)
@@ -99,6 +100,7 @@ class Shipment:
             acted["result"], acted["stage"] = "PASSED", "complete"
             return
         acted["interrupted"] = runner.interrupted
+        self.project.repo.objects.reopen()
         receipt = verifying.conclude_smoke(self._entries, results)
         acted["result"], acted["stage"] = results.result, "complete" if receipt.passed else "smoke"
         self._facts["smoke"] = receipt.path

@@ -44,7 +44,8 @@ class Moment(NamedTuple):
     changes_content: bool
     sources: list[str]  # the paths that need a yes
     approvals: list[Approval]
-    pull: PullFacts | None
+    pull: PullFacts | None  # that it is, or is part of
+    merged_pulls: list[PullFacts]  # that it brings in, as `git pull` does
 
 
 class Trail:
@@ -74,13 +75,18 @@ class Trail:
         ]
         unplanned = unlisted(hearing) if step.commit.parents and not policy.plan_required else []
         is_content = bool(change.tolerate(lambda: content_changes(change, policy.acceptance_file)))
-        pull = self._audit.pulls.of(step.commit.id, hearing.trust)
         yeses = (needing_a_plan(hearing), approvals_of(hearing)) if policy.exists else ([], [])
-        self.moments.append(Moment(step, hearing.trust, decisions, unplanned, is_content, *yeses, pull))
+        self.moments.append(
+            Moment(step, hearing.trust, decisions, unplanned, is_content, *yeses, *self._pulls(step, hearing.trust))
+        )
         for receipt in of_any_kind(change.new, (p for p in change.added(RECEIPTS) if p not in self.receipts), change):
             level, is_current = _level(receipt, hearing.trust), receipt.path in self._current
             self.receipts[receipt.path] = Kept(receipt, len(self.moments) - 1, level, is_current)
         self.notes += map(str, change.faults)
+
+    def _pulls(self, step: Step, trust: Trust) -> tuple[PullFacts | None, list[PullFacts]]:
+        own, *inner = (self._audit.pulls.of(commit.id, trust) for commit in step.brought_in)
+        return own, [] if own else list({pull["url"]: pull for pull in inner if pull}.values())
 
     def kept(self, receipt: R) -> Kept[R]:
         """An entry of the ledger is held against the keys that stood at its commit."""

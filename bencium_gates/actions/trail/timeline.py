@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bencium_gates.actions.proof.releasing import verdict_on
 from bencium_gates.actions.trail.history import Trail
 from bencium_gates.actions.trail.stretches import Data, Stretches, origin_of, picked, proof_of
+from bencium_gates.formats.digest import content_digest
 from bencium_gates.receipts.deploy import Deploy
 from bencium_gates.receipts.ledger import is_of
 from bencium_gates.receipts.resume import Resume
@@ -31,7 +32,7 @@ class Timeline:
         self._position = {path: number for number, path in enumerate(self._standing.paths)}
         self.shipped: list[Shipped] = []
         self._attached: set[str | None] = set()
-        self._by_receipt: dict[str, Data] = {}
+        self._by_content: dict[str, list[Data]] = {}
         self.events = list(self._events())
         self.unreleased = self.stretches.between(self._reached, len(trail.moments))
 
@@ -56,6 +57,7 @@ class Timeline:
         details["verify"] = proof_of(trail.find(Verify, facts.get("verify")))
         details |= {"smoke": proof_of(trail.find(Smoke, facts.get("smoke"))), "later_smoke": None}
         event = self._event(deploy, details)
+        self._by_content.setdefault(deploy.digest, []).append(event)
         if deploy.took_effect or not deploy.has_ended:
             self.shipped.append(Shipped(event, None if end is None else range(self._reached, end)))
         if deploy.took_effect:
@@ -63,22 +65,24 @@ class Timeline:
         return event
 
     def _end_of(self, deploy: Deploy) -> int | None:
-        """Just past the step that was deployed. If a rebase has replaced it, the one where its receipts arrived."""
+        """Just past the step whose content was deployed. A branch's content is no step's, unless a squash kept it."""
         trail, facts = self._trail, deploy.facts
-        receipts = (
-            trail.receipts.get(path) for path in (facts.get("verify") or facts.get("override") or "", deploy.path)
-        )
-        places = (
-            *map(trail.position.get, (facts.get("head", ""), deploy.commit or "")),
-            *(kept.position for kept in receipts if kept),
-        )
-        return next((place + 1 for place in places if place is not None), None)
+        for commit in (facts.get("head", ""), deploy.commit or ""):
+            if (at := trail.position.get(commit)) is not None and trail.moments[at].step.commit.id == commit:
+                return at + 1
+        paths = (facts.get("verify", ""), facts.get("override", ""), deploy.path)
+        arrived = next((kept.position for kept in map(trail.receipts.get, paths) if kept), None)
+        return arrived + 1 if arrived is not None and self._has_content(arrived, deploy) else None
+
+    def _has_content(self, at: int, deploy: Deploy) -> bool:
+        moment = self._trail.moments[at]
+        tree = self._trail.repo.tree(moment.step.commit.id)
+        return deploy.commit is None or content_digest(tree, moment.trust.policy.acceptance_file) == deploy.digest
 
     def _rollback(self, rollback: Rollback) -> Data:
-        event = self._event(rollback, {"reason": rollback.facts["reason"]})
-        if rollback.took_effect and (undone := self._by_receipt.get(rollback.facts.get("deploy", ""))):
-            undone["rolled_back"] = True
-        return event
+        for event in self._by_content.pop(rollback.digest, ()) if rollback.took_effect else ():
+            event["rolled_back"] = True
+        return self._event(rollback, {"reason": rollback.facts["reason"]})
 
     def _resume(self, resume: Resume) -> Data:
         facts = {"kind": resume.kind, "commit": resume.commit, "content": resume.digest}
@@ -98,7 +102,6 @@ class Timeline:
     def _event(self, act: Deploy | Rollback, details: Data) -> Data:
         event = picked(act.facts, "kind", "result", "stage", "commit") | origin_of(self._trail.kept(act)) | details
         event |= {"content": act.digest, "interrupted": bool(act.facts.get("interrupted")), "rolled_back": False}
-        self._by_receipt[act.path] = event
         event |= {"verdict": verdict_on(act, act.passed), **self._after(act.path)}
         return event
 

@@ -8,12 +8,14 @@ from bencium_gates.cli.terminal import tell
 from bencium_gates.core.errors import Refusal
 from bencium_gates.core.text import listed
 from bencium_gates.core.tree import Entry, Tree
+from bencium_gates.engine.containment import content_changes
 from bencium_gates.formats.paths import RECEIPTS, is_receipt_file
 from bencium_gates.formats.text import without_boxes
 from bencium_gates.git import history, writing
 from bencium_gates.git.remote import tracking_ref
 from bencium_gates.receipts import kind_at
 from bencium_gates.receipts.ledger import BRANCH
+from bencium_gates.receipts.trust import yeses_added
 
 _ATTEMPTS = 3
 _MESSAGE = "chore: record receipts"  # no [skip ci], which would also keep a tag on this commit from starting a release
@@ -30,12 +32,20 @@ class Delivery:
     def send(self, branch: str | None) -> tuple[str | None, list[str]]:
         """The branch that took them, and the receipts that it did not have before."""
         home = self._fetch(branch) if branch else None
+        if self._has_unpushed_work(home):  # its receipts must travel with it
+            return None, []
         pending, unkept = self._absent_from(home), self._absent_from(home, self._fetch(BRANCH))
         if pending and branch and home and self._push(branch, pending):
             return branch, list(pending)
         if unkept and not self._push(BRANCH, unkept):
             raise self._undelivered(list(unkept))
         return BRANCH if unkept else None, list(unkept)
+
+    def _has_unpushed_work(self, home: str | None) -> bool:
+        project = self._project
+        base = home and project.head and history.merge_base(home, project.head)
+        change = project.repo.change(base, project.head) if base and project.head else None
+        return bool(change and (content_changes(change, project.policy.acceptance_file) or yeses_added(change)))
 
     def _absent_from(self, *tips: str | None) -> dict[str, Entry]:
         known = [self._project.repo.tree(tip) for tip in tips]

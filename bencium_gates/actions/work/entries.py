@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from bencium_gates.actions.work.keeper import Keeper
 from bencium_gates.actions.work.recording import Recorder, files_of
+from bencium_gates.core.errors import GateError
 from bencium_gates.receipts.ledger import index_of
 from bencium_gates.receipts.receipt import Receipt
 
@@ -26,7 +27,13 @@ class Entries(NamedTuple):
         return self.add(self.recorder.unsigned(kind, "content", digest, {**facts, "environment": self.environment}))
 
     def witness(self, kind: type[R], digest: str, facts: Mapping[str, object]) -> R:
-        return self.add(self.recorder.witnessed(kind, digest, {**facts, "environment": self.environment}))
+        receipt = self.recorder.witnessed(kind, digest, {**facts, "environment": self.environment})
+        try:
+            return self.add(receipt)
+        except GateError:
+            if self.keeper.push_past_queue(files_of(receipt), {index_of(self.environment): [receipt.path]}):
+                return receipt
+            raise
 
     def add(self, receipt: R) -> R:
         """It stays queued until the keeper syncs."""

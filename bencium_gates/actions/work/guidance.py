@@ -102,14 +102,19 @@ def _ship(project: Project, release: Release, lives: Sequence[Live]) -> Fix | No
         if isinstance(last, Deploy) and last.digest == release.digest and last.took_effect:
             if live.standing.went_well(last):
                 continue
-            if last.facts["stage"] == "smoke":
-                return Fix("prove the [deployed] rows, or roll back", ours("smoke", *option, "--commit"))
+            return _after_failed_checks(last, option)
         if live.hold():
             return Fix(f"{live.name} is on hold: plan the fix; when it is made, a person runs `resume`", _NEW_PLAN)
         if project.config.environments[live.name].cmd:
             why = "ship it, if you were asked to (if not, `next` starts a task)"
             return live.way_past() or Fix(why, ours("deploy", *option, "--commit"))
     return None
+
+
+def _after_failed_checks(deploy: Deploy, option: tuple[str, ...]) -> Fix:
+    if deploy.facts["stage"] == "health":
+        return Fix("it went out, and is not healthy; mend that, or go back", ours("rollback", "<why>", *option))
+    return Fix("prove the [deployed] rows, or roll back", ours("smoke", *option, "--commit"))
 
 
 def _next_task(project: Project) -> Fix:

@@ -12,9 +12,9 @@ from bencium_gates.core.errors import GateError
 from bencium_gates.core.fix import Fix, ours
 from bencium_gates.core.text import joined
 from bencium_gates.core.tree import Entry
-from bencium_gates.engine.ledger import LOCAL, open_ledger
-from bencium_gates.git import history, writing
-from bencium_gates.git.remote import NO_HOOKS, Remote, tracking_ref, usual_remote
+from bencium_gates.engine.ledger import LOCAL, open_ledger, unseen
+from bencium_gates.git import branches, history, writing
+from bencium_gates.git.remote import NO_HOOKS, Remote, tracking_ref
 from bencium_gates.git.repository import Repository
 from bencium_gates.hosts import current_run_address, services_here
 from bencium_gates.hosts.token import VARIABLE, token
@@ -36,9 +36,9 @@ def remote_named(name: str) -> Remote:
 
 class Keeper:
     def __init__(self, repo: Repository, offline: bool = False, remote: str | None = None) -> None:
-        self._repo, name = repo, remote or usual_remote()
+        self._repo, name = repo, remote or branches.own_remote()
         self.remote = remote_named(name) if name else None
-        self.is_offline = offline and name is not None
+        self.is_offline = offline and bool(branches.remotes())
         self._judged: str | None = None  # the local tip, as `read` last found it
 
     def read(self) -> Ledger:
@@ -46,6 +46,8 @@ class Keeper:
         return open_ledger(self._repo)
 
     def fetch(self) -> None:
+        if (self.is_offline or not self.remote) and (why := unseen(self.read())):
+            raise Unreachable(why)
         if self.remote and not self.is_offline and not (fetched := self.remote.fetch(BRANCH)).passed:
             raise self._unreachable("fetched from", fetched)
         while not self._catch_up():
@@ -76,6 +78,11 @@ class Keeper:
     def queue(self, files: Files, lines: Lines) -> None:
         while not self._move(tip := self._repo.find(LOCAL), self._commit(tip or self._theirs(), files, lines)):
             pass
+
+    def push_past_queue(self, files: Files, lines: Lines) -> bool:
+        """For when this clone's own branch cannot be written."""
+        is_fetched = self.remote is not None and self.remote.fetch(BRANCH).passed
+        return is_fetched and any(self._push(self._commit(self._theirs(), files, lines)) for _ in range(ATTEMPTS))
 
     def claim(self, files: Files, lines: Lines) -> bool:
         """Add an entry only if nothing has arrived since `read`. If it is not taken, nothing is left of it."""

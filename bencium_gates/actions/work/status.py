@@ -9,10 +9,11 @@ from bencium_gates.actions.work.planning import OpenPlan
 from bencium_gates.actions.work.project import Project
 from bencium_gates.actions.work.releases import Live
 from bencium_gates.cli.terminal import runnable
-from bencium_gates.core.fix import Fix, command_line
+from bencium_gates.core.finding import Finding
+from bencium_gates.core.fix import Fix, command_line, ours
 from bencium_gates.core.text import count, first_few, printable
-from bencium_gates.engine.ledger import open_ledger
-from bencium_gates.engine.release import Release
+from bencium_gates.engine.ledger import open_ledger, unseen
+from bencium_gates.engine.release import Release, audit_if_requested
 from bencium_gates.formats.acceptance import read_rows
 from bencium_gates.formats.environments import PRODUCTION
 from bencium_gates.formats.state import PHASES
@@ -30,6 +31,7 @@ class Status:
         self.plan = planning.load(project, path) if path else None
         self.release = Release(project.repo, "HEAD") if project.head else None
         self._ledger, self._gate = open_ledger(project.repo), "no commit yet"
+        self._waiting: list[Finding] = []
         self._is_open = self.release is not None and self._judge(self.release)
         self.can_deploy = self._is_open and project.config.deploy is not None
         self._rows = read_rows(project.disk, project.policy.acceptance_file)
@@ -40,8 +42,11 @@ class Status:
         except TooShallow:
             self._gate = "this clone is too shallow to tell"
             return False
-        self._gate = release.findings[0].rule.id if release.findings else release.level()
-        return release.is_open
+        audit = audit_if_requested(release) if release.is_open else None
+        self._waiting = [finding for finding in (audit.findings if audit else ()) if finding.blocks]
+        findings = release.findings or self._waiting
+        self._gate = findings[0].rule.id if findings else release.level()
+        return not findings
 
     @cached_property
     def _lives(self) -> dict[str, Live]:
@@ -51,6 +56,8 @@ class Status:
     @cached_property
     def next(self) -> Fix:
         way = [self._lives[one.name] for one in self._project.config.way_to(PRODUCTION)] if self.release else []
+        if self._waiting and not self.plan:
+            return Fix("this branch waits for a person's yes; push it, and show them", ours("audit", "--summary"))
         return next_step(self._project, self.plan, self.release, way)
 
     def _open_plans(self) -> list[dict[str, Any]]:
@@ -88,6 +95,7 @@ class Status:
         if self.plan:
             lines["plan"] = f"{self.plan.plan.title} ({_standing(self.plan)})"
         live = [("live", one.text()) for one in self._lives.values() if one.standing.last or len(self._lives) > 1]
+        live += [("live", f"unknown: {why}")] if (why := unseen(self._ledger)) else []
         rows = [*lines.items(), ("open", self._other_open_plans()), *live, ("next", runnable((self.next,)))]
         return "\n".join(f"{label:8}{printable(text)}" for label, text in rows if text)
 

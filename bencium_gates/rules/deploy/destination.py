@@ -17,6 +17,7 @@ class Destination(NamedTuple):
     standing: Standing
     earlier: Standing | None  # of the environment that it comes after
     contains: Callable[[Receipt[Any]], bool]  # whether the candidate has all of an entry's content
+    brings_back: Callable[[Receipt[Any], Receipt[Any]], bool]  # any of the first's content that the second lacks
     seconds_left: Callable[[Deploy], float]  # of an unfinished deploy's time limit
 
     def is_resumed(self, deploy: Deploy) -> bool:

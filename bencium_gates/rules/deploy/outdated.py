@@ -14,7 +14,10 @@ def _check(to: Destination) -> Iterator[Finding]:
             headline = (
                 f"this content lacks what {'is' if release.has_ended else 'may be'} live in {to.environment.name}"
             )
-            merge = Fix("bring it in, and verify", then(("git", "fetch"), ("git", "merge", release.commit or "<it>")))
+            merge = Fix(
+                "bring it in (whoever deployed it may have to push it first), and verify",
+                then(("git", "fetch"), ("git", "merge", release.commit or "<it>")),
+            )
             help = merge, to.resume("or, if it is meant to be replaced")
             yield Finding(RULE, headline, release.path, described(release), help=help)
 

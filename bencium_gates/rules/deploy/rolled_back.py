@@ -32,7 +32,8 @@ def resume_for(to: Destination, rollback: Rollback) -> Resume | None:
     standing = to.standing
     for resume in standing.resumes_of(rollback):
         unspoken = (standing.undone_by(standing.ledger.read(Rollback, path)) for path in resume.facts["without"])
-        if (standing.has_gone_out(resume) or to.contains(resume)) and not any(map(to.contains, unspoken)):
+        is_covered = standing.has_gone_out(resume) or to.contains(resume)
+        if is_covered and not any(to.brings_back(release, resume) for release in unspoken):
             return resume
     return None
 

@@ -69,7 +69,7 @@ class MemoryTree(Tree):
     def files(self):
         return {path: self.entry(path) for path in self.texts}
 
-    def blob(self, entry, path):
+    def blob(self, entry, path, limit=None):
         self.reads += 1
         return entry[1].encode(errors="replace")
 
@@ -87,7 +87,7 @@ def change_of(before, after):
 
 
 def findings(before, after):
-    return list(RULE.check(SimpleNamespace(change=change_of(before, after))))
+    return list(RULE.check(SimpleNamespace(change=change_of(before, after), unreadable={})))
 
 
 def headlines(path, source, before=""):
@@ -365,7 +365,7 @@ def test_the_subject_outlasts_a_new_layout():
 def test_few_of_very_many_tests_are_read():
     crowd = {f"tests/test_{number}.py": "assert f(1) == 2" for number in range(20_000)}
     change = change_of(crowd, crowd | dict([py("if total == 100: return 85")]))
-    assert len(list(RULE.check(SimpleNamespace(change=change)))) == 1 and change.new.reads < 100
+    assert len(list(RULE.check(SimpleNamespace(change=change, unreadable={})))) == 1 and change.new.reads < 100
 
 
 @pytest.mark.parametrize(

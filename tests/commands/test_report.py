@@ -96,7 +96,7 @@ def test_the_page_in_a_browser(released, tmp_path, width):
     dom = released.run(shutil.which("chromium"), *quiet, *options, (tmp_path / "frame.html").as_uri()).out
     page = json.loads(dom.split("@@")[1].replace("&lt;", "<").replace("&gt;", ">"))
     assert (page["title"], page["foreign"], page["overflow"]) == ("project: release trail", 0, 0)
-    assert page["text"].count("<img src=x") == 3 and "<script>alert(1)</script> shows" in page["text"]
+    assert page["text"].count("<img src=x") == 5 and "<script>alert(1)</script> shows" in page["text"]
 
 
 def test_the_page_replaces_only_an_earlier_report(gated):

@@ -147,7 +147,7 @@ def commands(name, folder, _):
         ours("deploy --commit"),
         ours("smoke --commit"),
         ours("rollback Slow --yes --commit"),
-        ours("resume Fixed --by Lead"),
+        ours("resume Fixed --by Lead", exits=ANY_VERDICT),
         ours("waive --deploy Timing --by Lead", exits=ANY_VERDICT),
         ours("loop -- true"),
         ours("replay", f"{EDIT_TEST}; {commit}"),

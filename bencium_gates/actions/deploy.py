@@ -4,7 +4,6 @@ import click
 
 from bencium_gates.actions.audit import audit_outcome
 from bencium_gates.actions.deploy_gate import gate_outcome, judge_now
-from bencium_gates.actions.proof.releasing import verdict_on
 from bencium_gates.actions.proof.runner import open_runner
 from bencium_gates.actions.proof.shipment import Shipment
 from bencium_gates.actions.proof.verdicts import read_evidence
@@ -33,7 +32,7 @@ from bencium_gates.engine.audit import Audit
 from bencium_gates.engine.release import Release
 from bencium_gates.formats.environments import PRODUCTION, for_environment
 from bencium_gates.formats.paths import CONFIG
-from bencium_gates.receipts.deploy import UNGATED
+from bencium_gates.receipts.deploy import UNGATED, verdict_on
 from bencium_gates.receipts.runs import RESULT_WORDS
 from bencium_gates.receipts.smoke import Smoke
 from bencium_gates.receipts.verify import Verify

@@ -12,7 +12,6 @@ from bencium_gates.engine.judge import Judge
 from bencium_gates.engine.past import Past
 from bencium_gates.formats.messages import citations, reverted_commits, speaks_of_reverting
 from bencium_gates.formats.paths import POLICY, is_bookkeeping
-from bencium_gates.git import writing
 from bencium_gates.git.history import Commit, Step
 from bencium_gates.receipts.trust import Trust
 from bencium_gates.rules import policy_changed
@@ -49,6 +48,8 @@ class Forecast(NamedTuple):
         ours, theirs = (repo.change(self.base, end).deltas for end in (tip, self.target))
         if all(map(is_bookkeeping, ours.keys() & theirs.keys())):
             return
+        from bencium_gates.git import writing  # which most pushes never need
+
         if merged := writing.merged_tree(self.target, tip):
             change = repo.change(self.target, merged)
             change.messages = [commit.message for commit in self.made]

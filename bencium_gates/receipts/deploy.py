@@ -1,10 +1,12 @@
 """A deploy of this content. It has two entries in the ledger: one before anything runs, and one for how it ended."""
 
-from typing import Literal, NotRequired, TypedDict, TypeVar
+from typing import Any, Literal, NotRequired, TypedDict, TypeVar
 
 from bencium_gates.receipts.content import ContentReceipt
 from bencium_gates.receipts.edits import EditFacts
-from bencium_gates.receipts.runs import Result, RunFacts
+from bencium_gates.receipts.runs import RESULT_WORDS, Result, RunFacts
+
+OVERRIDDEN, UNGATED = "OVERRIDDEN", "ungated"  # what `gate` says in place of a level
 
 
 class HealthFacts(TypedDict):
@@ -85,5 +87,14 @@ class Deploy(Act[DeployFacts]):
         return self.has_ended and self.was_offline and (earlier.was_offline or earlier.id == self.facts["offlineOver"])
 
 
-OVERRIDDEN, UNGATED = "OVERRIDDEN", "ungated"  # what `gate` says in place of a level
+def verdict_on(entry: Act[Any], went_well: bool) -> str:
+    """What went round the gate never reads as passed."""
+    if not entry.has_ended:
+        return "started"
+    gate = entry.facts.get("gate")
+    if not went_well:
+        return RESULT_WORDS["FAILED" if entry.passed else entry.facts["result"]]
+    return str(gate) if gate in (OVERRIDDEN, UNGATED) else "passed"
+
+
 KIND = Deploy

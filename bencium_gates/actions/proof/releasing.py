@@ -4,9 +4,7 @@ from bencium_gates.actions.proof.health import COMMAND_SECONDS, check_health
 from bencium_gates.actions.proof.runner import Job, Runner, with_url
 from bencium_gates.cli.terminal import tell
 from bencium_gates.formats.environments import Environment
-from bencium_gates.receipts.deploy import OVERRIDDEN, UNGATED, ActFacts, Deploy
-from bencium_gates.receipts.rollback import Rollback
-from bencium_gates.receipts.runs import RESULT_WORDS
+from bencium_gates.receipts.deploy import ActFacts
 
 _MARGIN_SECONDS = 2  # in which a command that has timed out is ended
 
@@ -35,13 +33,3 @@ def time_limit(environment: Environment) -> float:
     """The longest that its command and health check can take."""
     tries = environment.health_tries if environment.health else 0
     return environment.timeout + _MARGIN_SECONDS + tries * (environment.health_interval + COMMAND_SECONDS)
-
-
-def verdict_on(entry: Deploy | Rollback, went_well: bool) -> str:
-    """What went round the gate never reads as passed."""
-    if not entry.has_ended:
-        return "started"
-    gate = entry.facts.get("gate")
-    if not went_well:
-        return RESULT_WORDS["FAILED" if entry.passed else entry.facts["result"]]
-    return str(gate) if gate in (OVERRIDDEN, UNGATED) else "passed"

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bencium_gates.actions.proof.releasing import verdict_on
 from bencium_gates.actions.trail.history import Trail
 from bencium_gates.actions.trail.stretches import Data, Stretches, origin_of, picked, proof_of
 from bencium_gates.formats.digest import content_digest
-from bencium_gates.receipts.deploy import Deploy
+from bencium_gates.receipts.deploy import Deploy, verdict_on
 from bencium_gates.receipts.ledger import is_of
 from bencium_gates.receipts.resume import Resume
 from bencium_gates.receipts.rollback import Rollback

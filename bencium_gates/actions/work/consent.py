@@ -52,7 +52,7 @@ def consent(
             raise Refusal(f"no {kind} was given, and nothing was written")
         return {**name, **AT_A_TERMINAL}
     if kind not in policy.relayed:
-        problem = f"this {kind} needs a person at a terminal: the policy's `relayed` does not list it"
+        problem = f"this needs a person at a terminal: the policy's `relayed` does not list {kind}"
         raise Refusal(problem, *_without_a_person())
     if not name:
         way_out = "stop and ask a person. Only once they agree, run this command again with --by <their name>"

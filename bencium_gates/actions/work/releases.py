@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from bencium_gates.actions.proof.releasing import verdict_on
 from bencium_gates.core.fix import Fix
 from bencium_gates.core.text import count
 from bencium_gates.engine.release import Release
@@ -13,7 +12,7 @@ from bencium_gates.formats.paths import RECEIPTS
 from bencium_gates.git import history
 from bencium_gates.git.history import TooShallow
 from bencium_gates.git.process import git
-from bencium_gates.receipts.deploy import Deploy
+from bencium_gates.receipts.deploy import Deploy, verdict_on
 from bencium_gates.receipts.ledger import Ledger
 from bencium_gates.receipts.rollback import Rollback
 from bencium_gates.rules import CLEARED_BY_RESUME, RULES

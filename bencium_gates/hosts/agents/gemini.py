@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from itertools import dropwhile
 from typing import ClassVar
@@ -47,6 +48,8 @@ class Gemini(Agent):
 
 
 def _reads_keys() -> bool:
+    if sys.platform == "win32":  # where we cannot tell, and so do not ask
+        return False
     import termios
 
     try:

@@ -18,6 +18,7 @@ from bencium_gates.core.text import listed
 from bencium_gates.engine.release import Release
 from bencium_gates.formats.environments import for_environment
 from bencium_gates.hosts import current_run
+from bencium_gates.hosts.agents import current_agent
 from bencium_gates.receipts.deploy import Deploy
 from bencium_gates.receipts.resume import Resume
 from bencium_gates.receipts.rollback import Rollback
@@ -59,7 +60,8 @@ def command(reason: str, env: str, by: str | None, key: str | None) -> Outcome:
 
 
 def _word(project: Project, by: str | None, about: Mapping[str, object]) -> Mapping[str, object]:
-    if (starter := current_run().started_by) and not is_rehearsal():
+    # Whoever starts an agent in a workflow has not said yes to what it then decides.
+    if (starter := current_run().started_by) and not (is_rehearsal() or current_agent()):
         return {"by": starter, "relayed": False, "how": "manual run"}
     return consent(project.policy, Waiver.kind, "Is this content fit to go out?", by, about)
 

@@ -103,7 +103,9 @@ class TestAfterARollback:
             "ACTOR": "lead",
             "EVENT_PATH": "../event.json",
         }
-        held.gates("resume", "Fine", env={f"GITHUB_{name}": value for name, value in run.items()})
+        told = {f"GITHUB_{name}": value for name, value in run.items()}
+        assert not held.gates("resume", "Fine", env=told | {"CLAUDECODE": "1"}).ok
+        held.gates("resume", "Fine", env=told)
         assert (gate(held) == []) is counts
 
     def test_where_receipts_are_signed_an_unsigned_resume_does_not_count(self, held, tmp_path):

@@ -53,7 +53,7 @@ def test_another_chat_does_not_cancel_the_question(shop):
     [
         lambda command: command.replace("is gone", "is dull"),
         lambda command: f"{command} --by Lead",
-        lambda command: f"{command} --deploy",
+        lambda command: f"git reset --quiet; {command} --deploy",
         lambda command: f"echo > tests/test_app.py; git add tests; {command}",
     ],
 )
@@ -84,7 +84,9 @@ def test_it_is_asked_for_by_itself(shop):
 def test_an_agent_that_cannot_ask_safely_is_told_of_request(shop, name, env):
     chat = Chat(shop, name)
     chat.env |= env
-    assert "bencium-gates request" in chat.run(WAIVE) and "request" not in chat.run(f"{WAIVE} --deploy")
+    assert "bencium-gates request" in chat.run(WAIVE)
+    shop.discard()
+    assert "request" not in chat.run(f"{WAIVE} --deploy")
     assert not list(shop.path.glob(".git/bencium-gates/asked-*"))
 
 

@@ -1,6 +1,7 @@
 """What an agent may write."""
 
 import json
+import os
 import sys
 
 import pytest
@@ -185,8 +186,10 @@ def test_outside_an_adopted_project_and_with_a_broken_policy_it_is_silent(projec
     assert Chat(project).write(POLICY, STRICT) is None
 
 
-def test_a_call_that_passes_loads_no_library(strict):
+def test_a_call_that_passes_loads_no_library(strict, monkeypatch):
     strict.approve("fee", ["src/"])
+    for name in [name for name in os.environ if name.startswith("COVERAGE_")]:  # coverage loads libraries of its own
+        monkeypatch.delenv(name)
     for tool, arguments in (("Write", {"file_path": "src/a.py", "content": LONG}), ("Bash", {"command": "pytest"})):
         payload = json.dumps({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": arguments})
         for _ in range(2):  # the first fills the cache

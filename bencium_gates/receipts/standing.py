@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from bencium_gates.receipts.deploy import Deploy
@@ -16,7 +16,7 @@ from bencium_gates.receipts.trust import Trust
 R = TypeVar("R", bound=Receipt[Any])
 A = TypeVar("A", bound=Deploy | Rollback)
 
-_MOST_READ, _MOST_IN_DOUBT = 200, 10
+_MOST_IN_DOUBT = 10
 
 
 class Standing:
@@ -43,7 +43,7 @@ class Standing:
     def _not_undone(self) -> Iterator[Deploy]:
         undone: set[str] = set()
         acts: Iterator[Deploy | Rollback] = self.acts(Deploy, Rollback)
-        for act in islice(acts, _MOST_READ):
+        for act in acts:
             if isinstance(act, Rollback):
                 undone |= {act.digest} if act.took_effect else set()
             elif act.digest not in undone:
@@ -89,7 +89,7 @@ class Standing:
     @property
     def unfinished(self) -> list[Deploy]:
         """Those that began after the last one that took effect."""
-        recent = takewhile(lambda deploy: not deploy.took_effect, islice(self.acts(Deploy), _MOST_READ))
+        recent = takewhile(lambda deploy: not deploy.took_effect, self.acts(Deploy))
         return [deploy for deploy in recent if not deploy.has_ended]
 
     @cached_property

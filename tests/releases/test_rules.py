@@ -330,3 +330,20 @@ def test_after_may_stand_with_productions_other_settings(shop):
 def test_an_override_is_not_given_to_the_wrong_content(shop):
     shop.stage({"src/app.py": "hotfix\n"})
     assert "would not cover what is staged" in shop.gates("waive", "Outage", "--deploy", "--by", "Lead").err
+
+
+def test_no_run_of_failed_deploys_hides_what_is_live(shop):
+    shop.git("branch", "old")
+    shop.release("new")
+    shop.must("deploy")
+    shop.write({".git/fails": ""})
+    path = shop.gates("deploy", "--json").json["receipt"]
+    editor, index = shop.remote.clone("editor", "--branch=bencium-receipts"), "environments/production"
+    failure, copies = json.loads(editor.read(path)), {}
+    del failure["predicate"]["start"]
+    for number in range(250):
+        failure["predicate"]["time"] = f"2026-01-01T00:00:00.{number:06d}Z"
+        copies[f"{path.rpartition('-')[0]}-20260101T000000.{number:06d}Z.json"] = json.dumps(failure)
+    editor.sneak(copies | {index: editor.read(index) + "".join(f"{name}\n" for name in copies)})
+    editor.git("push", "--quiet")
+    assert gate(shop, "old") == [OUTDATED]

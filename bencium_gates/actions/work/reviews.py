@@ -72,12 +72,12 @@ class Asker:
 
     def _take(self, commit: str, pull: PullFacts) -> None:
         self._by_number[pull["number"]] = self.told[commit] = pull
-        order = {step: number for number, step in enumerate(self._line)}
-        pull["commits"] = sorted([*pull["commits"], commit], key=lambda step: -order.get(step, 0))
+        pull["commits"] = sorted([*pull["commits"], commit], key=lambda step: -self._age.get(step, 0))
 
     @cached_property
-    def _line(self) -> list[str]:
-        return git("rev-list", "--first-parent", self._repo.commit("HEAD")).split()
+    def _age(self) -> dict[str, int]:
+        steps = git("rev-list", "--first-parent", self._repo.commit("HEAD")).split()
+        return {step: number for number, step in enumerate(steps)}
 
     def record(self, recorder: Recorder, keeper: Keeper) -> list[int]:
         """Write what the ledger does not say yet, and give those pull requests' numbers."""
